@@ -28,6 +28,11 @@ impl Document {
     pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
         Self { id: id.into(), text: text.into(), ..Self::default() }
     }
+
+    /// Its label, unless that is blank.
+    pub(crate) fn usable_label(&self) -> Option<&str> {
+        self.label.as_deref().map(str::trim).filter(|label| !label.is_empty())
+    }
 }
 
 /// Anything that can be classified: a string or a [`Document`].
@@ -38,6 +43,11 @@ pub trait AsText: Sync {
     /// Its sentence vector, for a model that was fitted on supplied vectors.
     fn vector(&self) -> Option<&[f32]> {
         None
+    }
+
+    /// As a document. A plain text takes its `position` in the input as its id.
+    fn to_document(&self, position: usize) -> Document {
+        Document { vector: self.vector().map(<[f32]>::to_vec), ..Document::new(position.to_string(), self.text()) }
     }
 }
 
@@ -61,6 +71,10 @@ impl AsText for Document {
     fn vector(&self) -> Option<&[f32]> {
         self.vector.as_deref()
     }
+
+    fn to_document(&self, _: usize) -> Document {
+        self.clone()
+    }
 }
 
 impl<T: AsText + ?Sized> AsText for &T {
@@ -70,5 +84,9 @@ impl<T: AsText + ?Sized> AsText for &T {
 
     fn vector(&self) -> Option<&[f32]> {
         (**self).vector()
+    }
+
+    fn to_document(&self, position: usize) -> Document {
+        (**self).to_document(position)
     }
 }

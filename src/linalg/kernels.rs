@@ -1,0 +1,230 @@
+//! The inner loops. They are plain loops over fixed-width arrays, compiled for each instruction set and
+//! picked at run time. None fuses a multiplication with an addition, so all processors give the same bits.
+
+use multiversion::multiversion;
+
+use super::Row;
+
+/// Floats in a vector register. Dense rows are padded with zeros to a multiple of this.
+pub const LANES: usize = 8;
+
+/// `width` rounded up to whole registers.
+pub fn padded(width: usize) -> usize {
+    width.max(1).next_multiple_of(LANES)
+}
+
+/// Sets `out` to Σ weight · `table[index]`, where `table` has rows as wide as `out`.
+#[inline(always)]
+fn combine(items: impl Iterator<Item = (usize, f32)> + Clone, table: &[f32], out: &mut [f32]) {
+    #[inline(always)]
+    fn block<const N: usize>(items: impl Iterator<Item = (usize, f32)>, table: &[f32], stride: usize, out: &mut [f32]) {
+        // A fixed width keeps the sums in registers.
+        let mut sums = [0.0; N];
+        for (index, weight) in items {
+            let row = &table[index * stride..][..N];
+            for lane in 0..N {
+                sums[lane] += weight * row[lane];
+            }
+        }
+        out[..N].copy_from_slice(&sums);
+    }
+    let (stride, mut at) = (out.len(), 0);
+    while at < stride {
+        macro_rules! widest {
+            ($($width:literal)*) => {
+                match stride - at {
+                    $($width.. => { block::<$width>(items.clone(), &table[at..], stride, &mut out[at..]); $width })*
+                    _ => unreachable!("dense rows are padded to whole registers"),
+                }
+            };
+        }
+        at += widest!(112 104 80 64 48 40 32 24 16 8);
+    }
+}
+
+/// A sparse row times a dense table with rows as wide as `out`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn sparse_times(row: Row, table: &[f32], out: &mut [f32]) {
+    combine(row.iter(), table, out);
+}
+
+/// A dense row times a dense table with rows as wide as `out`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn dense_times(row: &[f32], table: &[f32], out: &mut [f32]) {
+    combine(row.iter().copied().enumerate(), table, out);
+}
+
+#[inline(always)]
+fn total(lanes: [f32; LANES]) -> f32 {
+    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+}
+
+/// Σ `term(a[i], b[i])`, a register at a time.
+#[inline(always)]
+fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..LANES {
+            sums[lane] += term(a[lane], b[lane]);
+        }
+    }
+    a_rest.iter().zip(b_rest).fold(total(sums), |sum, (&a, &b)| sum + term(a, b))
+}
+
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    sum_pairs(a, b, |a, b| a * b)
+}
+
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn squared_distance(a: &[f32], b: &[f32]) -> f32 {
+    sum_pairs(a, b, |a, b| (a - b) * (a - b))
+}
+
+/// `out += weight · row`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn add_scaled(out: &mut [f32], weight: f32, row: &[f32]) {
+    for (out, value) in out.iter_mut().zip(row) {
+        *out += weight * value;
+    }
+}
+
+/// Scales `row` to unit length and returns the length that it had. A row of zeros stays as it is.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn normalize(row: &mut [f32]) -> f32 {
+    let length = sum_pairs(row, row, |a, b| a * b).sqrt();
+    // Below this, a direction is rounding noise.
+    let factor = if length > 1e-6 { length.recip() } else { 0.0 };
+    row.iter_mut().for_each(|value| *value *= factor);
+    length
+}
+
+/// ln x for a positive normal x, to 1e-6, without branches so that loops over it vectorise.
+/// With x = 2^e · m and s = (m − 1) / (m + 1), ln m = 2 (s + s³/3 + s⁵/5 + …).
+#[inline(always)]
+pub fn ln(x: f32) -> f32 {
+    let offset = std::f32::consts::FRAC_1_SQRT_2.to_bits();
+    let exponent = x.to_bits().wrapping_sub(offset) as i32 >> 23;
+    let m = f32::from_bits(x.to_bits().wrapping_sub((exponent << 23) as u32));
+    let s = (m - 1.0) / (m + 1.0);
+    let square = s * s;
+    exponent as f32 * std::f32::consts::LN_2 + s * (2.0 + square * (2.0 / 3.0 + square * (0.4 + square * (2.0 / 7.0))))
+}
+
+/// e^x for x ≤ 0, to a relative 1e-5: a power of two times the Taylor series of the remainder.
+#[inline(always)]
+fn exp(x: f32) -> f32 {
+    // Adding 1.5 · 2²³ rounds to an integer and leaves it in the low bits.
+    const ROUND: f32 = 12_582_912.0;
+    let x = if x > -80.0 { x } else { -80.0 };
+    let shifted = x * std::f32::consts::LOG2_E + ROUND;
+    let r = x - (shifted - ROUND) * std::f32::consts::LN_2;
+    let series = 1.0 + r * (1.0 + r * (0.5 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
+/// Replaces each value v by `ln(v + shift) − offset`, with one offset for each column of the rows in `values`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn shifted_ln(values: &mut [f32], shift: f32, offsets: &[f32]) {
+    for row in values.chunks_exact_mut(offsets.len()) {
+        for (values, offsets) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(offsets.as_chunks::<LANES>().0) {
+            for lane in 0..LANES {
+                values[lane] = ln(values[lane] + shift) - offsets[lane];
+            }
+        }
+    }
+}
+
+/// Σ `term(row[w], dense[w])` over the row's entries, where `term(0, 1)` is 0.
+#[inline(always)]
+fn sum_gathered(row: Row, dense: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    let mut sums = [0.0; LANES];
+    let mut add = |values: &[f32; LANES], gathered: [f32; LANES]| {
+        for lane in 0..LANES {
+            sums[lane] += term(values[lane], gathered[lane]);
+        }
+    };
+    let ((columns, last_columns), (values, last_values)) = (row.columns.as_chunks(), row.values.as_chunks());
+    for (columns, values) in columns.iter().zip(values) {
+        add(values, columns.map(|column: u32| dense[column as usize]));
+    }
+    let (mut values, mut gathered) = ([0.0; LANES], [1.0; LANES]);
+    for (lane, (&column, &value)) in last_columns.iter().zip(last_values).enumerate() {
+        (values[lane], gathered[lane]) = (value, dense[column as usize]);
+    }
+    add(&values, gathered);
+    total(sums)
+}
+
+/// Σ x · ln(max(sums − share · x, 0) + shift) over the entries x of `row`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn left_out_ln(row: Row, sums: &[f32], share: f32, shift: f32) -> f32 {
+    sum_gathered(row, sums, |x, sum| {
+        let rest = sum - share * x;
+        x * ln(if rest > 0.0 { rest } else { 0.0 } + shift)
+    })
+}
+
+/// Σ (a + b) ln(a + b) − a ln a − b ln b over the entries a of `row`: the entropy of mixing it with `dense`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn mixing_entropy(row: Row, dense: &[f32]) -> f32 {
+    const TINY: f32 = 1e-20;
+    sum_gathered(row, dense, |a, b| {
+        let both = ln(a + b + TINY);
+        a * (both - ln(a + TINY)) + b * (both - ln(b + TINY))
+    })
+}
+
+/// Turns scores into probabilities and returns their log-sum-exp.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn softmax(scores: &mut [f32]) -> f32 {
+    let mut tops = [f32::MIN; LANES];
+    let (chunks, rest) = scores.as_chunks::<LANES>();
+    for chunk in chunks {
+        for lane in 0..LANES {
+            tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] };
+        }
+    }
+    let top = tops.iter().chain(rest).fold(f32::MIN, |top, &score| if score > top { score } else { top });
+    let (chunks, rest) = scores.as_chunks_mut::<LANES>();
+    for chunk in chunks {
+        *chunk = chunk.map(|score| exp(score - top));
+    }
+    rest.iter_mut().for_each(|score| *score = exp(*score - top));
+    let sum = sum_pairs(scores, scores, |value, _| value);
+    let factor = sum.recip();
+    scores.iter_mut().for_each(|value| *value *= factor);
+    top + ln(sum)
+}
+
+/// The position of the largest value; the first of equals.
+pub fn argmax(values: &[f32]) -> usize {
+    let best = |best: (usize, f32), (at, &value): (usize, &f32)| if value > best.1 { (at, value) } else { best };
+    values.iter().enumerate().fold((0, f32::NEG_INFINITY), best).0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ln_and_exp_agree_with_the_standard_library() {
+        for step in -3000..3000 {
+            let x = 1.01_f32.powi(step);
+            assert!((ln(x) - x.ln()).abs() < 1e-6 * x.ln().abs().max(1.0), "ln {x}");
+            assert!((exp(-x.min(70.0)) / (-x.min(70.0)).exp() - 1.0).abs() < 2e-5, "exp {x}");
+        }
+    }
+
+    #[test]
+    fn a_row_times_a_table_is_the_weighted_sum_at_every_width() {
+        for width in (LANES..300).step_by(LANES) {
+            let table: Vec<f32> = (0..3 * width).map(|i| i as f32).collect();
+            let mut out = vec![f32::NAN; width];
+            sparse_times(Row { columns: &[2, 0], values: &[0.5, 2.0] }, &table, &mut out);
+            let expected: Vec<f32> = (0..width).map(|i| 0.5 * (2 * width + i) as f32 + 2.0 * i as f32).collect();
+            assert_eq!(out, expected);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! The sparse matrix, its kernels and the SVD.
+//!
+//! All work is in `f32`, in chunks of a fixed size that are added in a fixed order, so the number of
+//! threads changes no bit of a result.
+
+pub(crate) mod dense;
+pub(crate) mod kernels;
+mod sparse;
+mod svd;
+
+pub(crate) use sparse::Row;
+pub use sparse::SparseMatrix;
+pub(crate) use svd::{Svd, truncated_svd};

@@ -1,0 +1,140 @@
+//! Truncated SVD by randomized subspace iteration (Halko, Martinsson and Tropp 2011, algorithm 4.4).
+
+use faer::{Mat, Side};
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256Plus;
+use rayon::prelude::*;
+
+use super::SparseMatrix;
+use super::dense::Dense;
+use super::kernels::{add_scaled, padded};
+
+/// Extra directions that absorb the error of the last wanted ones (Halko et al., section 4.2).
+const OVERSAMPLING: usize = 10;
+/// A matrix with a side this short is decomposed whole, which is exact and no slower.
+const EXACT_UP_TO: usize = 256;
+/// Singular values come from their squares in `f32`, so those below this share of the first are noise.
+const RANK_TOLERANCE: f64 = 1e-3;
+
+/// The leading singular values, and their right singular vectors as the columns of `axes`.
+pub(crate) struct Svd {
+    pub values: Vec<f32>,
+    /// One padded row for each column of the matrix.
+    pub axes: Dense,
+}
+
+/// The matrix X − 1 · meanᵀ, which stays sparse because the two parts are multiplied apart.
+struct Centred<'a> {
+    rows: &'a SparseMatrix,
+    columns: SparseMatrix,
+    mean: Option<&'a [f32]>,
+}
+
+impl Centred<'_> {
+    fn times(&self, right: &Dense, out: &mut Dense) {
+        self.rows.times(right, out);
+        if let Some(mean) = self.mean {
+            let shift = right.weighted_sum(|term| mean[term]);
+            out.par_rows_mut().for_each(|row| add_scaled(row, -1.0, &shift));
+        }
+    }
+
+    fn transposed_times(&self, right: &Dense, out: &mut Dense) {
+        self.columns.times(right, out);
+        if let Some(mean) = self.mean {
+            let sum = right.weighted_sum(|_| 1.0);
+            out.par_rows_mut().zip(mean).for_each(|(row, &mean)| add_scaled(row, -mean, &sum));
+        }
+    }
+}
+
+/// Up to `rank` singular triplets of `matrix`, less its column `mean` if given; fewer if its rank is lower.
+pub(crate) fn truncated_svd(matrix: &SparseMatrix, mean: Option<&[f32]>, rank: usize, iterations: usize, seed: u64) -> Svd {
+    let (height, width) = matrix.shape();
+    let short_side = height.min(width);
+    let exact = short_side <= EXACT_UP_TO.max(rank + OVERSAMPLING);
+    let size = padded(if exact { short_side } else { rank + OVERSAMPLING });
+    let matrix = Centred { rows: matrix, columns: matrix.transposed(), mean };
+    let (mut left, mut right) = (Dense::zeros(height, size), Dense::zeros(width, size));
+
+    // The basis lives on the short side, where it is cheapest to keep orthonormal.
+    let wide = height <= width;
+    let basis = if wide { &mut left } else { &mut right };
+    if exact {
+        (0..short_side).for_each(|index| basis.row_mut(index)[index] = 1.0);
+    } else {
+        let mut rng = Xoshiro256Plus::seed_from_u64(seed);
+        basis.values.fill_with(|| rng.r#gen::<f32>() - 0.5);
+        for _ in 0..iterations {
+            if wide {
+                matrix.transposed_times(&left, &mut right);
+                matrix.times(&right, &mut left);
+            } else {
+                matrix.times(&right, &mut left);
+                matrix.transposed_times(&left, &mut right);
+            }
+            orthonormalize(if wide { &mut left } else { &mut right });
+        }
+    }
+
+    // With the basis Q, the eigenvectors W of the image's Gram matrix give V = Xᵀ Q W / s, or V = Q W.
+    let image = if wide {
+        matrix.transposed_times(&left, &mut right);
+        &right
+    } else {
+        matrix.times(&right, &mut left);
+        &left
+    };
+    let (mut values, vectors) = roots(&image.gram());
+    values.truncate(rank);
+    let mut rotation = Dense::zeros(size, padded(values.len()));
+    for (axis, &value) in values.iter().enumerate() {
+        for row in 0..size {
+            rotation.row_mut(row)[axis] = (vectors[(row, size - 1 - axis)] / if wide { value } else { 1.0 }) as f32;
+        }
+    }
+    right.multiply_in_place(&rotation);
+    fix_signs(&mut right);
+    Svd { values: values.into_iter().map(|value| value as f32).collect(), axes: right }
+}
+
+/// The square roots of a Gram matrix's eigenvalues above noise, largest first, and its eigenvectors, smallest first.
+fn roots(gram: &Mat<f64>) -> (Vec<f64>, Mat<f64>) {
+    let Ok(eigen) = gram.self_adjoint_eigen(Side::Lower) else { return (Vec::new(), Mat::new()) };
+    let mut values: Vec<_> = eigen.S().column_vector().iter().rev().map(|value| value.max(0.0).sqrt()).collect();
+    let floor = (values[0] * RANK_TOLERANCE).max(1e-9);
+    values.retain(|&value| value > floor);
+    (values, eigen.U().to_owned())
+}
+
+/// Cholesky QR, which is two matrix products; Householder's where the columns are too near dependent for it.
+fn orthonormalize(basis: &mut Dense) {
+    let size = basis.width;
+    let gram = basis.gram();
+    let is_sound = |lower: faer::MatRef<f64>| (0..size).all(|i| lower[(i, i)].powi(2) > 1e-3 * gram[(i, i)]);
+    match gram.llt(Side::Lower) {
+        Ok(cholesky) if is_sound(cholesky.L()) => {
+            let mut inverse = Mat::<f64>::identity(size, size);
+            cholesky.L().solve_lower_triangular_in_place(&mut inverse);
+            let values = (0..size * size).map(|at| inverse[(at % size, at / size)] as f32).collect();
+            basis.multiply_in_place(&Dense { values, width: size });
+        }
+        _ => {
+            let q = Mat::from_fn(basis.len(), size, |row, column| f64::from(basis.row(row)[column])).qr().compute_thin_Q();
+            for (at, value) in basis.values.iter_mut().enumerate() {
+                *value = if at % size < q.ncols() { q[(at / size, at % size)] as f32 } else { 0.0 };
+            }
+        }
+    }
+}
+
+/// Makes the largest entry of each axis positive, since a singular vector's sign is arbitrary.
+fn fix_signs(axes: &mut Dense) {
+    let mut largest = vec![0.0_f32; axes.width];
+    for row in axes.rows() {
+        for (largest, &value) in largest.iter_mut().zip(row) {
+            *largest = if value.abs() > largest.abs() { value } else { *largest };
+        }
+    }
+    axes.par_rows_mut().for_each(|row| row.iter_mut().zip(&largest).for_each(|(value, sign)| *value *= sign.signum()));
+}

@@ -1,0 +1,52 @@
+//! How many dimensions the latent space gets.
+
+use crate::spelled::spelled;
+
+/// The rule for the dimension. Whatever it gives is cut to the rank of the matrix.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dims {
+    /// [`paper_dims`], up to the point where more stops helping: 100, or twice the number of topics.
+    #[default]
+    Auto,
+    /// [`paper_dims`], with no cap.
+    Paper,
+    /// The singular values above the widest gap.
+    Elbow,
+    /// This many.
+    Fixed(usize),
+}
+
+spelled!(Dims as "dims" { "auto" => Auto, "paper" => Paper, "elbow" => Elbow } or Fixed);
+
+/// The estimate of Fernandes, Artífice and Fonseca (KDIR 2011) for `documents` texts: n^(1 / (1 + log10(n) / 10)).
+///
+/// ```
+/// assert_eq!(latenta::lsa::paper_dims(640), 155);
+/// ```
+pub fn paper_dims(documents: usize) -> usize {
+    let n = documents.max(1) as f64;
+    n.powf(1.0 / (1.0 + n.log10() / 10.0)).round() as usize
+}
+
+impl Dims {
+    /// How many singular values to compute.
+    pub(super) fn to_compute(self, documents: usize, topics: usize) -> usize {
+        let cap = crate::knob("DIMS", 100.0) as usize;
+        match self {
+            Self::Auto => paper_dims(documents).min(cap.max((crate::knob("DIMK", 2.0) * topics as f32) as usize)),
+            Self::Paper => paper_dims(documents),
+            Self::Elbow => cap,
+            Self::Fixed(dims) => dims,
+        }
+    }
+
+    /// How many of the computed `values` to keep.
+    pub(super) fn to_keep(self, values: &[f32]) -> usize {
+        if self != Self::Elbow {
+            return values.len();
+        }
+        // The first gap only sets apart what all documents share, and one axis leaves no angles to compare.
+        let gap = |keep: &usize| values[keep - 1] - values[*keep];
+        (2..values.len()).rev().max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(values.len())
+    }
+}

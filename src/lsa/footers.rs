@@ -1,0 +1,103 @@
+//! Finds the passages that many texts repeat word for word and that are not what those texts are about.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::counter::Word;
+use super::lexicon::Lexicon;
+use crate::text::{Boilerplate, KeyMap, mix, shingles, spread};
+
+/// A passage on 3% of the texts is on 15 of a sample this large.
+const SAMPLE: usize = 500;
+const MIN_SHARE: f32 = 0.03;
+const MIN_TEXTS: usize = 4;
+/// Footers and headers lie this near the ends of a text, in words.
+const REACH: usize = 150;
+
+/// `terms` gives the term of each spelling.
+pub(super) fn find(lexicon: &Lexicon, terms: &[Word]) -> Boilerplate {
+    let all: Vec<_> = lexicon.texts().collect();
+    let term = |word: &Word| terms[word.id() as usize];
+    let keys = |words: &'_ [Word]| words.iter().map(|word| lexicon.spellings[word.id() as usize].key).collect::<Vec<_>>();
+    // Copies of one text would pass for a passage that many texts share.
+    let mut seen = BTreeSet::new();
+    let identity = |words: &[Word]| words.iter().map(term).filter(|&t| t != Word::IGNORED).fold(0, |h, t| mix(h, t.0.into()));
+    let texts: Vec<_> = spread(all.len(), SAMPLE).map(|index| all[index]).filter(|words| seen.insert(identity(words))).collect();
+    let runs: Vec<Vec<_>> = (texts.iter())
+        .map(|words| shingles(keys(words).into_iter()).filter(|(_, at)| at.start < REACH / 4 || at.end + REACH > words.len()).collect())
+        .collect();
+
+    // Each run's number of texts, and the last of them.
+    let mut counts = KeyMap::<(u32, u32)>::with_capacity_and_hasher(runs.iter().map(Vec::len).sum(), Default::default());
+    for (text, runs) in (1..).zip(&runs) {
+        for (hash, _) in runs {
+            let (count, last) = counts.entry(*hash).or_default();
+            *count += u32::from(std::mem::replace(last, text) != text);
+        }
+    }
+    let enough = MIN_TEXTS.max((MIN_SHARE * texts.len() as f32) as usize) as u32;
+    counts.retain(|_, (count, _)| *count >= enough);
+    if counts.is_empty() {
+        return Boilerplate::default();
+    }
+
+    // What each text says apart from everything that recurs, and which texts carry each run.
+    let mut carriers = BTreeMap::<u64, Vec<usize>>::new();
+    let mut remainders = Vec::new();
+    for (text, (words, runs)) in texts.iter().zip(&runs).enumerate() {
+        let mut own: Vec<_> = words.iter().map(term).collect();
+        let before = own.iter().filter(|&&term| term != Word::IGNORED).count();
+        for (hash, at) in runs.iter().filter(|(hash, _)| counts.contains_key(hash)) {
+            if words[at.clone()].iter().any(|word| term(word) != Word::IGNORED) {
+                carriers.entry(*hash).or_default().push(text);
+            }
+            own[at.clone()].fill(Word::IGNORED);
+        }
+        own.retain(|&term| term != Word::IGNORED);
+        let share = own.len() as f32 / before.max(1) as f32;
+        let mut terms: Vec<_> = own.iter().map(|word| word.0).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        remainders.push(Remainder { terms, share });
+    }
+
+    let overall = likeness(&remainders, &Vec::from_iter(0..texts.len()));
+    // The runs of one passage have the same carriers, and so one verdict.
+    let mut verdicts = BTreeMap::new();
+    carriers.retain(|_, texts| {
+        texts.dedup();
+        *verdicts.entry(texts.clone()).or_insert_with(|| is_boilerplate(&remainders, texts, overall))
+    });
+    Vec::from_iter(carriers.into_keys()).into()
+}
+
+struct Remainder {
+    terms: Vec<u32>,
+    /// Of the text's terms, the share that remains.
+    share: f32,
+}
+
+/// A passage may go if its texts have plenty else to say, or if they have no more in common than any texts do.
+/// Otherwise, like "reset my password", it is their subject.
+fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: f32) -> bool {
+    let mean = |of: fn(&Remainder) -> f32| carriers.iter().map(|&text| of(&remainders[text])).sum::<f32>() / carriers.len() as f32;
+    let (terms, share) = (mean(|rest| rest.terms.len() as f32), mean(|rest| rest.share));
+    let everywhere = carriers.len() * 10 >= remainders.len() * 9;
+    (terms >= 12.0 && share >= 0.4)
+        || (terms >= 1.0 && everywhere)
+        || (terms >= 2.5 && likeness(remainders, carriers) <= 1.5 * overall)
+}
+
+/// The mean cosine between the term sets of two different `texts`.
+fn likeness(remainders: &[Remainder], texts: &[usize]) -> f32 {
+    let mut sums = foldhash::HashMap::<u32, f32>::default();
+    let mut total = 0.0;
+    for terms in texts.iter().map(|&text| &remainders[text].terms) {
+        let weight = (terms.len() as f32).sqrt().recip();
+        for &term in terms {
+            let sum = sums.entry(term).or_default();
+            total += 2.0 * weight * *sum;
+            *sum += weight;
+        }
+    }
+    total / (texts.len() * (texts.len() - 1)).max(1) as f32
+}

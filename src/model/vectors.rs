@@ -1,0 +1,60 @@
+//! Texts and terms as vectors.
+
+use ndarray::Array2;
+
+use super::{Model, Progress};
+use crate::{AsText, Error, Result};
+
+impl Model {
+    /// The vocabulary as people write it, in the order of the rows of the latent space's term vectors.
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = &str> {
+        (0..self.locator.vocabulary.len()).map(|column| self.locator.vocabulary.word(column))
+    }
+
+    /// The terms of `text`, as places in [`terms`](Self::terms), with their weights.
+    pub fn term_weights(&self, text: &str) -> Vec<(usize, f32)> {
+        let mut reader = crate::lsa::Reader::new(&self.locator.vocabulary);
+        reader.read(&self.locator.vocabulary, text);
+        reader.row().iter().collect()
+    }
+
+    /// The number of columns that [`vectors`](Self::vectors) gives.
+    pub fn dims(&self) -> usize {
+        self.space().dims() + self.locator.sentences.as_ref().map_or(0, |sentences| sentences.dims)
+    }
+
+    /// The latent vector of each text: its term weights times V, which for the training matrix is U · S.
+    /// With sentence vectors it is the unit vector that joins both. A text with nothing known gives zeros.
+    pub fn vectors(&self, texts: &[impl AsText]) -> Result<Array2<f32>> {
+        let (latent, padded) = (self.space().dims(), self.space().axes.width);
+        let rows = self.map_texts(texts, |workspace| {
+            let row = workspace.reader.row();
+            if self.locator.sentences.is_none() && !row.columns.is_empty() {
+                self.space().project(row, &mut workspace.position);
+            }
+            let mut vector = workspace.position.clone();
+            vector.drain(latent..padded);
+            vector
+        })?;
+        Ok(Array2::from_shape_fn((rows.len(), self.dims()), |(row, column)| rows[row][column]))
+    }
+
+    /// The name of the embedder that the model was fitted with.
+    pub fn embedder(&self) -> Option<&str> {
+        self.locator.sentences.as_ref()?.name()
+    }
+
+    /// Whether the model was fitted on the caller's own sentence vectors, and so needs one with each text.
+    pub fn needs_vectors(&self) -> bool {
+        self.locator.sentences.is_some() && self.embedder().is_none()
+    }
+
+    /// Loads the model's embedder now rather than at the first text, from `place` if it has moved.
+    pub fn load_embedder(&self, place: Option<&str>, progress: &dyn Progress) -> Result<()> {
+        match (&self.locator.sentences, place) {
+            (Some(sentences), _) if sentences.name().is_some() => sentences.embedder(place, progress).map(drop),
+            (_, Some(place)) => Err(Error::Vectors(format!("the model uses no embedder; leave out {place}, or fit again with it"))),
+            (_, None) => Ok(()),
+        }
+    }
+}

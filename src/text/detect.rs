@@ -1,0 +1,111 @@
+//! Finds the languages of a corpus. The detector proposes and stop words confirm, since on a few words
+//! the detector alone is often wrong.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::{KeyMap, Language, key_of, spread, stop_words, tokenize};
+
+/// Enough texts to meet a language that holds 2% of a corpus.
+const SAMPLE: usize = 300;
+/// The start of a text tells its language.
+const PREFIX_BYTES: usize = 400;
+
+/// The languages of `texts` with their shares, commonest first. Never empty: English stands in.
+pub(crate) fn detect(texts: &[&str]) -> Vec<(Language, f32)> {
+    let samples: Vec<_> = spread(texts.len(), SAMPLE).map(|index| Sample::new(texts[index])).collect();
+    let mut left: Vec<_> = samples.iter().filter(|sample| !sample.words.is_empty()).collect();
+    let total = left.len().max(1);
+
+    let mut found: Vec<Candidate> = Vec::new();
+    let mut shares = Vec::new();
+    while let Some((best, explained)) = commonest(&left, &found) {
+        let count = explained.iter().filter(|&&is| is).count();
+        if count * 50 < total || (count < 2 && !found.is_empty()) {
+            break;
+        }
+        shares.push((best.language, count as f32));
+        found.push(best);
+        left = left.into_iter().zip(explained).filter_map(|(sample, is)| (!is).then_some(sample)).collect();
+    }
+    // Texts too short to tell are most likely in the main language.
+    match shares.first_mut() {
+        Some((_, count)) => *count += left.len() as f32,
+        None => return vec![(Language::ENGLISH, 1.0)],
+    }
+    shares.into_iter().map(|(language, count)| (language, count / total as f32)).collect()
+}
+
+/// The language that explains most of the texts that are `left`, and which of them it explains.
+fn commonest(left: &[&Sample], found: &[Candidate]) -> Option<(Candidate, Vec<bool>)> {
+    const PROPOSERS: usize = 12;
+    let some: Vec<_> = left.iter().take(PROPOSERS).map(|sample| sample.text).collect();
+    let joined = some.join(" ");
+    let guesses: Vec<_> = some.par_iter().copied().chain([&*joined]).map(whatlang::detect_lang).collect();
+    let mut votes = BTreeMap::from_iter(Language::undetectable().map(|language| (language, 0)));
+    votes.insert(Language::ENGLISH, 1);
+    for language in guesses.into_iter().flatten().filter_map(Language::detected) {
+        *votes.entry(language).or_default() += 1;
+    }
+    votes.retain(|language, _| found.iter().all(|known| known.language != *language));
+    let scored = votes.into_iter().map(|(language, votes)| {
+        let candidate = Candidate::new(language);
+        let explained: Vec<_> = left.iter().map(|sample| candidate.explains(sample, found)).collect();
+        let hits: usize = left.iter().map(|sample| candidate.hits(sample, found)).sum();
+        let count = explained.iter().filter(|&&is| is).count();
+        // Sister languages share stop words, so the detector's votes count too.
+        ((count > 0, (hits + count) * (votes + PROPOSERS / 2)), candidate, explained)
+    });
+    scored.max_by_key(|(score, ..)| *score).map(|(_, candidate, explained)| (candidate, explained))
+}
+
+struct Sample<'a> {
+    text: &'a str,
+    /// The distinct words of two letters or more, in lower case.
+    words: BTreeSet<u64>,
+    /// The language that its script settles, for scripts whose stop words are not set off by spaces.
+    by_script: Option<Language>,
+}
+
+impl<'a> Sample<'a> {
+    fn new(text: &'a str) -> Self {
+        use whatlang::Script::{Hangul, Hiragana, Katakana, Mandarin, Thai};
+        let text = &text[..text.floor_char_boundary(PREFIX_BYTES)];
+        let mut tokens = Vec::new();
+        tokenize(text, &mut tokens);
+        let words = tokens.iter().map(|token| &text[token.span()]).filter(|word| word.len() > 1);
+        let words = words.map(|word| key_of(super::display_form(word).to_lowercase().as_bytes())).collect();
+        let settled = !text.is_ascii()
+            && matches!(whatlang::detect_script(text), Some(Mandarin | Hiragana | Katakana | Hangul | Thai));
+        let by_script = settled.then(|| whatlang::detect_lang(text).and_then(Language::detected)).flatten();
+        Self { text, words, by_script }
+    }
+}
+
+struct Candidate {
+    language: Language,
+    stop_keys: KeyMap<()>,
+}
+
+impl Candidate {
+    fn new(language: Language) -> Self {
+        let stop_keys = stop_words::of(language).iter().map(|word| (key_of(word.as_bytes()), ())).collect();
+        Self { language, stop_keys }
+    }
+
+    /// The sample's stop words in this language that no language `found` so far accounts for.
+    fn hits(&self, sample: &Sample, found: &[Candidate]) -> usize {
+        let is_new = |key: &&u64| found.iter().all(|known| !known.stop_keys.contains_key(key));
+        sample.words.iter().filter(|key| self.stop_keys.contains_key(key)).filter(is_new).count()
+    }
+
+    /// Running text in any language has more than one stop word in eight; chance matches have fewer.
+    fn explains(&self, sample: &Sample, found: &[Candidate]) -> bool {
+        if let Some(language) = sample.by_script {
+            return language == self.language;
+        }
+        let hits = self.hits(sample, found);
+        hits > usize::from(!found.is_empty() || self.language != Language::ENGLISH) && hits * 8 >= sample.words.len()
+    }
+}

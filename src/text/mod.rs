@@ -1,0 +1,46 @@
+//! Text to terms. [`tokenize`] cuts a text into [`Token`]s without looking at their meaning; an
+//! [`Analyzer`] turns a token's spelling into a term, once for each spelling.
+
+mod analyzer;
+mod boilerplate;
+mod detect;
+mod language;
+mod prose;
+mod scripts;
+mod stop_words;
+mod words;
+
+pub(crate) use analyzer::{Analyzer, display_form};
+pub(crate) use boilerplate::{Boilerplate, shingles};
+pub(crate) use detect::detect;
+pub use language::Language;
+pub(crate) use stop_words::is_bland;
+pub(crate) use words::{KeyMap, Token, key_of, mix};
+
+/// Replaces `tokens` with the words of `text`, leaving out addresses and marking quoted lines.
+pub(crate) fn tokenize(text: &str, tokens: &mut Vec<Token>) {
+    tokens.clear();
+    // Tokens hold 32-bit offsets.
+    let text = &text[..text.floor_char_boundary(u32::MAX as usize)];
+    prose::for_each_span(text, |span, quoted| words::push_words(text, span, quoted, tokens));
+}
+
+/// `text` with a space for each e-mail and web address.
+pub(crate) fn without_addresses(text: &str) -> String {
+    let mut prose = String::new();
+    prose::for_each_span(text, |span, _| prose.extend([&text[span], " "]));
+    prose
+}
+
+/// Up to `size` distinct indices below `len`, in order and evenly spread, with a jitter that keeps them from
+/// falling into step with a pattern in the data.
+pub(crate) fn spread(len: usize, size: usize) -> impl Iterator<Item = usize> + Clone {
+    let size = size.min(len);
+    (0..size).map(move |slot| {
+        let (start, end) = (slot * len / size, (slot + 1) * len / size);
+        start + mix(slot as u64, 1) as usize % (end - start)
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,99 @@
+//! Which documents belong to which topics, and how much.
+
+/// The most topics that one document belongs to. Further ones hold next to nothing.
+pub(super) const SLOTS: usize = 3;
+/// A smaller membership is dropped, which keeps re-estimation sparse.
+const MIN_MEMBERSHIP: f32 = 0.02;
+
+/// A document's topics with their weights, largest first. Unused slots weigh nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Membership([(u32, f32); SLOTS]);
+
+impl Membership {
+    pub fn only(topic: usize) -> Self {
+        let mut membership = Self::default();
+        membership.0[0] = (topic as u32, 1.0);
+        membership
+    }
+
+    /// The largest of `probabilities`, scaled to add up to one.
+    #[inline]
+    pub fn from_probabilities(probabilities: &[f32]) -> Self {
+        let mut membership = Self::default();
+        for (topic, &probability) in probabilities.iter().enumerate() {
+            if probability > MIN_MEMBERSHIP {
+                membership.insert(topic as u32, probability);
+            }
+        }
+        let sum: f32 = membership.0.iter().map(|slot| slot.1).sum();
+        if sum == 0.0 {
+            return Self::only(crate::linalg::kernels::argmax(probabilities));
+        }
+        Self(membership.0.map(|(topic, weight)| (topic, weight / sum)))
+    }
+
+    #[inline]
+    fn insert(&mut self, topic: u32, weight: f32) {
+        let mut entry = (topic, weight);
+        for slot in &mut self.0 {
+            if entry.1 > slot.1 {
+                std::mem::swap(slot, &mut entry);
+            }
+        }
+    }
+
+    pub fn best(&self) -> usize {
+        self.0[0].0 as usize
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, f32)> {
+        self.0.iter().take_while(|slot| slot.1 > 0.0).map(|&(topic, weight)| (topic as usize, weight))
+    }
+
+    /// With each topic renamed; topics that get one name add up.
+    pub fn renamed(&self, mut name: impl FnMut(usize) -> usize) -> Self {
+        let mut slots = self.0.map(|(topic, weight)| (if weight > 0.0 { name(topic as usize) as u32 } else { 0 }, weight));
+        let mut renamed = Self::default();
+        for index in 0..SLOTS {
+            let (topic, weight) = slots[index];
+            match slots[index + 1..].iter_mut().find(|later| later.0 == topic && later.1 > 0.0) {
+                Some(later) => later.1 += weight,
+                None => renamed.insert(topic, weight),
+            }
+        }
+        renamed
+    }
+}
+
+/// A soft division of documents into `count` topics.
+#[derive(Clone, Debug)]
+pub(crate) struct Partition {
+    pub members: Vec<Membership>,
+    pub count: usize,
+}
+
+impl Partition {
+    pub fn hard(topics: impl IntoIterator<Item = usize>, count: usize) -> Self {
+        Self { members: topics.into_iter().map(Membership::only).collect(), count }
+    }
+
+    /// The documents of each topic, by their largest membership.
+    pub fn groups(&self) -> Vec<Vec<usize>> {
+        let mut groups = vec![Vec::new(); self.count];
+        self.members.iter().enumerate().for_each(|(row, member)| groups[member.best()].push(row));
+        groups
+    }
+
+    /// Gives topic t the number `names[t]`.
+    pub fn rename(&mut self, names: &[usize]) {
+        self.members.iter_mut().for_each(|member| *member = member.renamed(|topic| names[topic]));
+        self.count = names.iter().max().map_or(0, |last| last + 1);
+    }
+
+    /// How many documents each topic here shares with each topic of `other`.
+    pub fn overlaps(&self, other: &Self) -> Vec<Vec<usize>> {
+        let mut table = vec![vec![0; other.count]; self.count];
+        self.members.iter().zip(&other.members).for_each(|(ours, theirs)| table[ours.best()][theirs.best()] += 1);
+        table
+    }
+}
