@@ -1,0 +1,18 @@
+//! Web pages: the article, without what surrounds it.
+
+use dom_smoothie::{Config, Readability, TextMode};
+use encoding_rs::Encoding;
+
+use crate::Document;
+use crate::input::{Cause, columns, decode, markup};
+
+pub(super) fn read(bytes: &[u8], encoding: Option<&'static Encoding>) -> Result<Document, Cause> {
+    let page = markup::parse_html(&decode::text(bytes, &[markup::declared_encoding(bytes), encoding])?)?;
+    // Readability puts these back when an article is short.
+    page.select("nav, aside, footer, body > header:has(nav), [role=navigation]").remove();
+    let config = Config { text_mode: TextMode::Formatted, ..Config::default() };
+    let article = Readability::with_document(page, None, Some(config)).and_then(|mut reader| reader.parse());
+    let article = article.map_err(|_| Cause::NoText)?;
+    let date = article.published_time.as_deref().and_then(columns::date);
+    Ok(Document { date, url: article.url, ..columns::titled(&article.title, &article.text_content) })
+}

@@ -1,0 +1,119 @@
+//! Several inputs read one after another.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::folder::{self, Folder};
+use super::source::{Record, Source};
+use super::stream::is_stdin;
+use super::{Cause, Fault, InputError, InputOptions, Progress, Reader, formats};
+use crate::Document;
+
+/// Files, folders and other readers in a row. A file is opened only when its turn comes.
+pub struct Inputs {
+    options: Arc<InputOptions>,
+    parts: VecDeque<Part>,
+    progress: Progress,
+    on_skip: Box<dyn FnMut(&Fault) + Send>,
+    skipped: u64,
+}
+
+enum Part {
+    File { path: PathBuf, label: Option<String> },
+    Open { source: Box<dyn Source>, label: Option<String> },
+    Reader(Box<dyn Reader>),
+}
+
+impl Inputs {
+    /// No inputs yet.
+    pub fn new(options: &InputOptions) -> Self {
+        let options = Arc::new(options.clone());
+        Self { options, parts: VecDeque::new(), progress: Progress::default(), on_skip: Box::new(|_| ()), skipped: 0 }
+    }
+
+    /// Appends a file, a folder or `-`. A path that doesn't exist fails now, before any work is done.
+    pub fn add_path(&mut self, path: impl AsRef<Path>) -> Result<(), InputError> {
+        let path = path.as_ref();
+        let metadata = (!is_stdin(path)).then(|| path.metadata()).transpose();
+        let metadata = metadata.map_err(|error| Cause::Io(error).at(path, None))?;
+        if metadata.as_ref().is_some_and(|metadata| metadata.is_dir()) {
+            let listing = folder::list(path, self.options.format);
+            self.progress.expect(Some(listing.bytes()));
+            let source = Box::new(Folder::new(listing.documents, self.options.clone(), self.progress.clone()));
+            self.parts.push_back(Part::Open { source, label: None });
+            let collections = listing.collections.into_iter();
+            self.parts.extend(collections.map(|file| Part::File { path: file.path, label: file.label }));
+        } else {
+            self.progress.expect(metadata.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()));
+            self.parts.push_back(Part::File { path: path.to_owned(), label: None });
+        }
+        Ok(())
+    }
+
+    /// Appends a reader of the caller's own.
+    pub fn add_reader(&mut self, reader: Box<dyn Reader>) {
+        self.progress.expect(None);
+        self.parts.push_back(Part::Reader(reader));
+    }
+
+    /// Calls `report` for each record or file that is left out, in order.
+    pub fn on_skip(&mut self, report: impl FnMut(&Fault) + Send + 'static) {
+        self.on_skip = Box::new(report);
+    }
+
+    /// How many records and files have been left out so far.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    /// A handle on the bytes read and to be read.
+    pub fn progress(&self) -> Progress {
+        self.progress.clone()
+    }
+
+    fn sift(&mut self, records: Vec<Record>) -> Result<Vec<Document>, InputError> {
+        let sifted = records.into_iter().filter_map(|record| match record {
+            Ok(document) => Some(Ok(document)),
+            Err(fault) if self.options.skip_bad || fault.cause.is_only_listed() => {
+                self.skipped += 1;
+                (self.on_skip)(&fault);
+                None
+            }
+            Err(fault) if matches!(fault.cause, Cause::Undecodable(_)) => Some(Err(InputError::File(fault))),
+            Err(fault) => Some(Err(InputError::Record(fault))),
+        });
+        sifted.collect()
+    }
+}
+
+impl Reader for Inputs {
+    fn next_batch(&mut self) -> Result<Option<Vec<Document>>, InputError> {
+        // A part goes back in the queue only while it yields, so one that has failed is never read again.
+        while let Some(part) = self.parts.pop_front() {
+            let (documents, part) = match part {
+                Part::File { path, label } => {
+                    (Vec::new(), Part::Open { source: formats::open(&path, &self.options, &self.progress)?, label })
+                }
+                Part::Open { mut source, label } => {
+                    let Some(records) = source.next_records()? else { continue };
+                    let mut documents = self.sift(records)?;
+                    if label.is_some() {
+                        let unlabelled = documents.iter_mut().filter(|document| document.label.is_none());
+                        unlabelled.for_each(|document| document.label.clone_from(&label));
+                    }
+                    (documents, Part::Open { source, label })
+                }
+                Part::Reader(mut reader) => {
+                    let Some(documents) = reader.next_batch()? else { continue };
+                    (documents, Part::Reader(reader))
+                }
+            };
+            self.parts.push_front(part);
+            if !documents.is_empty() {
+                return Ok(Some(documents));
+            }
+        }
+        Ok(None)
+    }
+}

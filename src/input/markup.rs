@@ -1,0 +1,83 @@
+//! HTML and XML: the encoding they declare, how deep they nest, and their words.
+
+use std::cell::Cell;
+
+use encoding_rs::Encoding;
+use html5ever::ParseOpts;
+use html5ever::tendril::TendrilSink;
+use html5ever::tree_builder::Tracer;
+
+use super::Cause;
+use super::limits::{MARKUP_DEPTH, check_depth};
+
+/// The encoding named by an XML declaration or a `meta` element.
+pub(super) fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    // The standard asks for the first kilobyte, but browsers honour later ones, so pages have them.
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 14)]).to_ascii_lowercase();
+    start.split('<').find_map(|tag| {
+        let tag = tag.split('>').next()?;
+        let key = if tag.starts_with("?xml") { "encoding" } else { tag.starts_with("meta").then_some("charset")? };
+        let value = tag.split_once(key)?.1.trim_start_matches([' ', '=', '"', '\'']);
+        let label = value.split(['"', '\'', ' ', ';', '/']).next()?;
+        // A declaration that is legible as ASCII is not in UTF-16, whatever it says.
+        Encoding::for_label_no_replacement(label.as_bytes()).map(Encoding::output_encoding)
+    })
+}
+
+/// Parses HTML that doesn't nest too deep.
+pub(super) fn parse_html(mut html: &str) -> Result<dom_query::Document, Cause> {
+    let mut options = ParseOpts::default();
+    options.tree_builder.scripting_enabled = false;
+    let mut parser = html5ever::parse_document(dom_query::Document::default(), options);
+    // Building a deep tree takes quadratic time, so look at the parser as it goes. It holds each open element at
+    // most twice.
+    while !html.is_empty() {
+        let (piece, rest) = html.split_at(html.ceil_char_boundary(4096));
+        parser.process(piece.into());
+        let held = Count::default();
+        parser.tokenizer.sink.trace_handles(&held);
+        check_depth(held.0.get() / 2, MARKUP_DEPTH)?;
+        html = rest;
+    }
+    let page = parser.finish();
+    let mut pending = vec![(page.root(), 0)];
+    while let Some((node, depth)) = pending.pop() {
+        check_depth(depth, MARKUP_DEPTH)?;
+        pending.extend(node.children_it(false).filter(|child| child.is_element()).map(|child| (child, depth + 1)));
+    }
+    Ok(page)
+}
+
+#[derive(Default)]
+struct Count(Cell<usize>);
+
+impl Tracer for Count {
+    type Handle = dom_query::NodeId;
+
+    fn trace_handle(&self, _: &Self::Handle) {
+        self.0.update(|count| count + 1);
+    }
+}
+
+/// The words that a browser would show.
+pub(super) fn html_text(html: &str) -> Result<String, Cause> {
+    let page = parse_html(html)?;
+    page.select("head, script, style, template, noscript, iframe, svg").remove();
+    Ok(page.formatted_text().to_string())
+}
+
+/// Refuses XML that nests too deep. Other faults are left to the parser that reads it.
+pub(super) fn check_xml_depth(xml: &str) -> Result<(), Cause> {
+    use quick_xml::events::Event;
+    let mut reader = quick_xml::Reader::from_str(xml);
+    let mut depth = 0usize;
+    loop {
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            Ok(Event::Eof) | Err(_) => return Ok(()),
+            Ok(_) => {}
+        }
+        check_depth(depth, MARKUP_DEPTH)?;
+    }
+}
