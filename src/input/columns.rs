@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use icu_normalizer::ComposingNormalizerBorrowed;
-use jiff::Timestamp;
 
 use super::source::place;
-use super::{Cause, InputOptions};
+use super::{Cause, InputOptions, date};
 use crate::Document;
 
 // The usual names, best first, as `fold` spells them.
@@ -78,23 +77,19 @@ impl Columns {
     }
 
     /// Builds a document from a row's cells, moving rather than copying those that own their text.
+    #[inline]
     pub fn document(&self, cells: &mut [Cow<'_, str>], name: &str, line: u64) -> Document {
-        let cell =
-            |column: Option<usize>| cells.get(column?).map(|cell| &**cell).filter(|cell| !cell.trim().is_empty());
-        let mut document = Document {
-            id: cell(self.id).map_or_else(|| place(name, line), str::to_owned),
-            label: cell(self.label).and_then(|cell| label(cell.into())),
-            title: cell(self.title).map(|cell| tidy(cell.into())),
-            url: cell(self.url).map(|cell| cell.trim().into()),
-            date: cell(self.date).and_then(date),
-            ..Document::default()
-        };
-        for &column in &self.texts {
-            let part = cells.get_mut(column).map(std::mem::take).unwrap_or_default();
-            document.text = join(document.text, tidy(part));
-        }
-        document
+        let cell = |column: Option<usize>| cells.get(column?).map(|cell| &**cell).filter(|cell| !is_blank(cell));
+        let id = cell(self.id).map_or_else(|| place(name, line), str::to_owned);
+        let (label, title) = (cell(self.label).map(label), cell(self.title).map(|cell| tidy(cell.into())));
+        let (url, date) = (cell(self.url).map(|cell| cell.trim().into()), cell(self.date).and_then(date::parse));
+        let parts = self.texts.iter().filter_map(|&column| Some(tidy(std::mem::take(cells.get_mut(column)?))));
+        Document { id, text: parts.reduce(join).unwrap_or_default(), label, title, url, date, ..Document::default() }
     }
+}
+
+pub(super) fn is_blank(cell: &str) -> bool {
+    cell.chars().all(char::is_whitespace)
 }
 
 pub(super) fn has(names: &[impl AsRef<str>], wanted: &str) -> bool {
@@ -114,9 +109,9 @@ pub(super) fn fold(name: &str) -> String {
 }
 
 /// Labels are compared as strings, so each has one spelling.
-pub(super) fn label(cell: Cow<'_, str>) -> Option<String> {
+pub(super) fn label(cell: &str) -> String {
     let cell = cell.trim();
-    (!cell.is_empty()).then(|| ComposingNormalizerBorrowed::new_nfc().normalize(cell).into_owned())
+    if cell.is_ascii() { cell.into() } else { ComposingNormalizerBorrowed::new_nfc().normalize(cell).into() }
 }
 
 /// Text without surrounding space, and with one kind of line break.
@@ -146,16 +141,4 @@ pub(super) fn titled(title: &str, body: &str) -> Document {
     let title = tidy(title.into());
     let text = join(title.clone(), tidy(body.into()));
     Document { text, title: (!title.is_empty()).then_some(title), ..Document::default() }
-}
-
-/// ISO 8601 (UTC if it has no offset), RFC 2822 or Unix time. "01/02/2024" is ambiguous and gives no date.
-pub(super) fn date(cell: &str) -> Option<Timestamp> {
-    let cell = cell.trim();
-    match (cell.parse::<i64>(), cell.len()) {
-        (Ok(seconds), 9 | 10) => Timestamp::from_second(seconds).ok(),
-        (Ok(milliseconds), 12 | 13) => Timestamp::from_millisecond(milliseconds).ok(),
-        (_, 10) => format!("{cell}T00:00Z").parse().ok(),
-        _ => (cell.parse().or_else(|_| format!("{cell}Z").parse()).ok())
-            .or_else(|| Some(jiff::fmt::rfc2822::parse(cell).ok()?.timestamp())),
-    }
 }

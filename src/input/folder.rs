@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::limits::{BATCH_BYTES, BATCH_ROWS};
-use super::source::{Record, Source};
+use super::source::{Batch, Record, Source};
 use super::stream::{self, Stream};
 use super::{Cause, Fault, Format, InputOptions, Progress, columns, format, formats};
 use crate::Document;
@@ -79,7 +79,7 @@ fn file(root: &Path, path: &Path, format: Option<Format>) -> Result<File, Fault>
     let format = format.or_else(|| Format::from_extension(&format::extension(path)?));
     let format = format.filter(|_| metadata.is_file()).ok_or_else(|| Cause::Unsupported.at(path, None))?;
     let subfolder = path.strip_prefix(root).ok().and_then(|below| below.parent()?.iter().next());
-    let label = subfolder.and_then(|name| columns::label(name.to_string_lossy()));
+    let label = subfolder.map(|name| columns::label(&name.to_string_lossy()));
     Ok(File { path: path.to_owned(), label, format, bytes: metadata.len() })
 }
 
@@ -105,7 +105,7 @@ impl Folder {
 }
 
 impl Source for Folder {
-    fn next_records(&mut self) -> Result<Option<Vec<Record>>, Fault> {
+    fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         if self.parsed.len() == 0 {
             // Large files still go a few to a thread, or they would be parsed one at a time.
             let least = 2 * rayon::current_num_threads();

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{self, Folder};
-use super::source::{Record, Source};
+use super::source::{Batch, Source};
 use super::stream::is_stdin;
 use super::{Cause, Fault, InputError, InputOptions, Progress, Reader, formats};
 use crate::Document;
@@ -72,18 +72,17 @@ impl Inputs {
         self.progress.clone()
     }
 
-    fn sift(&mut self, records: Vec<Record>) -> Result<Vec<Document>, InputError> {
-        let sifted = records.into_iter().filter_map(|record| match record {
-            Ok(document) => Some(Ok(document)),
-            Err(fault) if self.options.skip_bad || fault.cause.is_only_listed() => {
-                self.skipped += 1;
-                (self.on_skip)(&fault);
-                None
-            }
-            Err(fault) if matches!(fault.cause, Cause::Undecodable(_)) => Some(Err(InputError::File(fault))),
-            Err(fault) => Some(Err(InputError::Record(fault))),
-        });
-        sifted.collect()
+    fn skip(&mut self, fault: Fault) -> Result<(), InputError> {
+        if self.options.skip_bad || fault.cause.is_only_listed() {
+            self.skipped += 1;
+            (self.on_skip)(&fault);
+            Ok(())
+        } else if matches!(fault.cause, Cause::Undecodable(_)) {
+            // Skipping is the wrong advice here: it would lose every row with an accent.
+            Err(InputError::File(fault))
+        } else {
+            Err(InputError::Record(fault))
+        }
     }
 }
 
@@ -96,8 +95,8 @@ impl Reader for Inputs {
                     (Vec::new(), Part::Open { source: formats::open(&path, &self.options, &self.progress)?, label })
                 }
                 Part::Open { mut source, label } => {
-                    let Some(records) = source.next_records()? else { continue };
-                    let mut documents = self.sift(records)?;
+                    let Some(Batch { mut documents, faults, .. }) = source.next_records()? else { continue };
+                    faults.into_iter().try_for_each(|fault| self.skip(fault))?;
                     if label.is_some() {
                         let unlabelled = documents.iter_mut().filter(|document| document.label.is_none());
                         unlabelled.for_each(|document| document.label.clone_from(&label));

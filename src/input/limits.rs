@@ -18,7 +18,7 @@ pub const MARKUP_DEPTH: usize = 512;
 pub(super) const BATCH_BYTES: usize = 1 << 20;
 
 /// Bounds a batch of very short rows, whose documents outweigh their text.
-pub(super) const BATCH_ROWS: usize = 8192;
+pub(super) const BATCH_ROWS: usize = 4096;
 
 pub(super) fn check_size(bytes: usize, limit: usize) -> Result<(), Cause> {
     if bytes > limit { Err(Cause::TooLarge { limit }) } else { Ok(()) }

@@ -18,6 +18,7 @@
 //! ```
 
 mod columns;
+mod date;
 mod decode;
 mod error;
 mod folder;

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::columns::Columns;
+use super::columns::{self, Columns};
 use super::{Cause, InputOptions};
 use crate::Document;
 
@@ -27,7 +27,7 @@ impl Table {
             // "Summary" may be the header, or a title above it.
             let width = filled(row);
             let may_be_header = match &found {
-                Some((_, earlier)) => filled(&rows[*earlier]) == 1 && widest == 1 && width > 1,
+                Some((_, earlier)) => filled(&rows[*earlier]) == 1 && widest <= 2 && width > 1,
                 None => width > widest || widest <= 2,
             };
             if may_be_header && let Ok(columns) = Columns::of_table(row, options) {
@@ -42,7 +42,7 @@ impl Table {
                 (Columns::of_table(rows.get(index).map_or(&[][..], Vec::as_slice), options)?, index)
             }
         };
-        let header = super::columns::owned(&rows[index]);
+        let header = columns::owned(&rows[index]);
         let kept = if options.keep_fields { distinct(&header) } else { Vec::new() };
         Ok((Self { header, columns, kept }, index))
     }
@@ -52,6 +52,7 @@ impl Table {
     }
 
     /// The document in a row; none if the row is empty or repeats the header, as joined files do.
+    #[inline]
     pub fn document(&self, cells: &mut [Cow<'_, str>], name: &str, line: u64) -> Option<Result<Document, Cause>> {
         if is_blank(cells) || (self.width() > 1 && cells.iter().map(|cell| cell.trim()).eq(&self.header)) {
             return None;
@@ -61,6 +62,9 @@ impl Table {
             let counts = format!("{} cells, but the header has {}", cells.len(), self.width());
             let remedy = "name every column, and quote any cell that holds a separator or a line break";
             return Some(Err(Cause::Malformed(format!("{counts}; {remedy}"))));
+        }
+        if self.kept.is_empty() {
+            return Some(Ok(self.columns.document(cells, name, line)));
         }
         let values = cells.iter().map(|cell| &**cell).chain(std::iter::repeat(""));
         let fields = self.kept.iter().zip(values).map(|(name, value)| (name.clone(), value.into())).collect();
@@ -74,11 +78,11 @@ pub(super) fn likely_header(rows: &[Vec<String>]) -> usize {
 }
 
 pub(super) fn filled(cells: &[impl AsRef<str>]) -> usize {
-    cells.iter().filter(|cell| !cell.as_ref().trim().is_empty()).count()
+    cells.iter().filter(|cell| !columns::is_blank(cell.as_ref())).count()
 }
 
 pub(super) fn is_blank(cells: &[impl AsRef<str>]) -> bool {
-    cells.iter().all(|cell| cell.as_ref().trim().is_empty())
+    cells.iter().all(|cell| columns::is_blank(cell.as_ref()))
 }
 
 /// Numbers a repeated name by its column, so that no column hides another.

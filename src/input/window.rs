@@ -1,5 +1,6 @@
 //! A sliding view of a stream, which the streaming formats cut records from.
 
+use std::borrow::Cow;
 use std::io::Read;
 
 use encoding_rs::{Encoding, UTF_8};
@@ -91,6 +92,13 @@ impl Window {
     }
 
     pub fn decode<'a>(&self, bytes: &'a [u8]) -> Result<&'a str, Cause> {
-        str::from_utf8(bytes).map_err(|_| Cause::Undecodable(self.encoding.name()))
+        // The vectorised check is several times quicker than the standard one on text that isn't English.
+        UTF_8
+            .decode_without_bom_handling_and_without_replacement(bytes)
+            .and_then(|text| match text {
+                Cow::Borrowed(text) => Some(text),
+                Cow::Owned(_) => None,
+            })
+            .ok_or_else(|| Cause::Undecodable(self.encoding.name()))
     }
 }

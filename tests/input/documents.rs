@@ -41,6 +41,15 @@ const RSS: &str = r#"<?xml version="1.0" encoding="windows-1252"?><rss version="
 <item><description>No link</description></item></channel></rss>"#;
 
 #[test]
+fn an_old_dialect_is_read_and_an_unknown_one_is_not_taken_for_empty() {
+    let feed = |namespace: &str| {
+        format!(r#"<feed xmlns="{namespace}"><entry><id>1</id><title type="text/plain">Fog</title></entry></feed>"#)
+    };
+    assert_eq!(pairs(&read("a.xml", feed("http://purl.org/atom/ns#"))), [("1", "Fog")]);
+    assert_refused("a.xml", feed("urn:other"), "unknown dialect");
+}
+
+#[test]
 fn a_feed_gives_plain_text_and_steady_ids() {
     let bytes = encoding_rs::WINDOWS_1252.encode(RSS).0;
     let feed = input::parse_feed(&bytes, None, Some("https://example.org/feed")).unwrap();

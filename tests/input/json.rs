@@ -16,6 +16,12 @@ fn ids_keep_their_digits_and_rows_may_differ() {
 }
 
 #[test]
+fn pythons_nan_is_a_missing_value() {
+    let documents = read("a.jsonl", r#"{"id": 1, "text": "NaN \"NaN\"", "label": NaN, "score": -Infinity}"#);
+    assert_eq!((pairs(&documents), &documents[0].label), (vec![("1", "NaN \"NaN\"")], &None));
+}
+
+#[test]
 fn dotted_paths_reach_inside() {
     let text_fields = vec!["post.head".into(), "post.parts.1".into(), "a.b".into()];
     let options = InputOptions { text_fields, id_field: Some("meta.key".into()), ..Default::default() };

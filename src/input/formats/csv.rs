@@ -85,20 +85,28 @@ impl Sample {
 impl Csv {
     /// The record in the row just split.
     fn record(&self) -> Option<Result<crate::Document, Cause>> {
-        let cells = self.splitter.cells().map(|cell| self.window.decode(&self.splitter.text[cell]).map(Cow::from));
-        match cells.collect::<Result<Vec<_>, _>>() {
-            Ok(mut cells) => self.table.document(&mut cells, &self.window.name, self.window.line),
-            Err(cause) => Some(Err(cause)),
+        let Splitter { text, ends, count, .. } = &self.splitter;
+        // One check of the row is quicker than one a cell.
+        let row = self.window.decode(&text[..ends[count - 1]]).unwrap_or_default();
+        let mut cells = Vec::with_capacity(*count);
+        for cell in self.splitter.cells() {
+            match row.get(cell.clone()).map_or_else(|| self.window.decode(&text[cell]), Ok) {
+                Ok(cell) => cells.push(Cow::from(cell)),
+                Err(cause) => return Some(Err(cause)),
+            }
         }
+        self.table.document(&mut cells, &self.window.name, self.window.line)
     }
 }
 
 impl Source for Csv {
-    fn next_records(&mut self) -> Result<Option<Vec<Record>>, Fault> {
+    fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         let mut batch = Batch::default();
         while !batch.is_full() {
             let breaks = self.window.rest().iter().take_while(|byte| matches!(byte, b'\r' | b'\n')).count();
-            self.window.consume(breaks);
+            if breaks > 0 {
+                self.window.consume(breaks);
+            }
             match self.splitter.split(self.window.rest(), self.window.ended) {
                 Some((length, is_sound)) => {
                     let unclosed = "a quoted cell is not closed properly; inside one, write each quote twice";
@@ -106,7 +114,9 @@ impl Source for Csv {
                     if let Some(record) = record {
                         batch.push(record.map_err(|cause| cause.at(&self.window.name, self.window.line)));
                     }
-                    self.window.consume(length);
+                    // Taking the line feed of a CRLF now saves a step for each row.
+                    let has_feed = self.window.rest().get(length) == Some(&b'\n');
+                    self.window.consume(length + usize::from(has_feed));
                 }
                 None if self.window.ended || !batch.is_empty() => break,
                 None => self.window.fill()?,

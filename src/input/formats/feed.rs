@@ -1,5 +1,7 @@
 //! RSS, Atom and JSON Feed.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8};
 use feed_rs::model::{Entry, Text};
 use jiff::Timestamp;
@@ -49,13 +51,33 @@ fn parse(bytes: &[u8], encodings: &[Option<&'static Encoding>], base_url: Option
     } else {
         markup::check_xml_depth(text)?;
     }
+    let text = modernise(text);
     guard("feed", || {
         let parser = feed_rs::parser::Builder::new().base_uri(base_url).sanitize_content(false);
         let parser = parser.id_generator(|_, _, _| String::new()).build();
         let feed = parser.parse(text.as_bytes()).map_err(|error| Cause::damaged("feed", error))?;
+        if feed.entries.is_empty() && (text.contains("</item>") || text.contains("</entry>")) {
+            return Err(Cause::damaged("feed", "its entries are in an unknown dialect"));
+        }
         let title = Some(words(feed.title.as_ref())?).filter(|title| !title.is_empty());
         Ok(Feed { title, documents: feed.entries.iter().map(document).collect::<Result<_, _>>()? })
     })
+}
+
+/// Respells Atom 0.3 and early RSS, whose entries the parser would pass over, as their successors.
+fn modernise(xml: &str) -> Cow<'_, str> {
+    const DIALECTS: [&[(&str, &str)]; 3] = [
+        &[
+            ("http://purl.org/atom/ns#", "http://www.w3.org/2005/Atom"),
+            ("type=\"application/xhtml+xml\"", "type=\"xhtml\""),
+            ("type=\"text/plain\"", "type=\"text\""),
+            ("issued>", "published>"),
+        ],
+        &[("http://my.netscape.com/rdf/simple/0.9/", "http://purl.org/rss/1.0/")],
+        &[("xmlns=\"http://backend.userland.com/rss2\"", "")],
+    ];
+    let changes = DIALECTS.into_iter().filter(|changes| xml.contains(changes[0].0)).flatten();
+    changes.fold(xml.into(), |xml, (old, new)| xml.replace(old, new).into())
 }
 
 fn document(entry: &Entry) -> Result<Document, Cause> {

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::json_row::{self, RowParser};
 use super::lines::Cut;
 use crate::input::limits::{JSON_DEPTH, check_depth};
-use crate::input::source::{Record, Source};
+use crate::input::source::{Batch, Source};
 use crate::input::window::Window;
 use crate::input::{Cause, Fault, InputOptions, columns};
 
@@ -56,7 +54,7 @@ impl Json {
 }
 
 impl Source for Json {
-    fn next_records(&mut self) -> Result<Option<Vec<Record>>, Fault> {
+    fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         let Some(cut) = self.next_cut()? else { return Ok(None) };
         if self.count == 0 {
             self.check_columns(&cut).map_err(|cause| cause.at(&self.window.name, None))?;
@@ -64,17 +62,16 @@ impl Source for Json {
         let window = &self.window;
         // Many rows of an array can share a line, so they are named by their number.
         let is_array = self.values.as_ref().is_some_and(|values| values.has_array);
-        // Enough rows to a task to repay working out their columns.
-        let rows = cut.records.par_iter().enumerate().with_min_len(cut.records.len().div_ceil(32).max(16));
-        let records = rows.map_init(
-            || RowParser::new(&self.options, &window.name),
-            |parser, (index, (line, range))| {
-                let number = if is_array { self.count + index as u64 + 1 } else { *line };
-                let row = window.decode(&window.rest()[range.clone()]);
-                row.and_then(|row| parser.parse(row, number)).map_err(|cause| cause.at(&window.name, *line))
-            },
-        );
-        let records = records.collect();
+        let text = cut.text(window);
+        let read = |parser: &mut _, index: usize| {
+            let line = cut.records[index].0;
+            let number = if is_array { self.count + index as u64 + 1 } else { line };
+            text(index)
+                .and_then(|row| RowParser::parse(parser, row, number))
+                .map_err(|cause| cause.at(&window.name, line))
+        };
+        let records = Batch::parse(cut.records.len(), || RowParser::new(&self.options, &window.name), read);
+        drop(text);
         self.count += cut.records.len() as u64;
         self.window.consume(cut.length);
         Ok(Some(records))
@@ -125,21 +122,21 @@ impl Values {
     }
 }
 
+/// The length of a string after its opening quote, the closing one included.
+pub(super) fn string_length(json: &[u8]) -> Option<usize> {
+    let is_escaped = |at: usize| json[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+    memchr::memchr_iter(b'"', json).find(|&at| !is_escaped(at)).map(|at| at + 1)
+}
+
 /// The length of the value that `json` starts with, if all of it is there. Refuses one that nests too deep.
 pub(super) fn value_length(json: &[u8]) -> Result<Option<usize>, Cause> {
     let (mut depth, mut at) = (0usize, 0);
     while let Some(&byte) = json.get(at) {
         at += 1;
         match byte {
-            b'"' => loop {
-                let Some(next) = json.get(at..).and_then(|rest| memchr::memchr2(b'"', b'\\', rest)) else {
-                    return Ok(None);
-                };
-                at += next + 1;
-                if json[at - 1] == b'"' {
-                    break;
-                }
-                at += 1;
+            b'"' => match string_length(&json[at..]) {
+                Some(length) => at += length,
+                None => return Ok(None),
             },
             b'{' | b'[' => {
                 depth += 1;

@@ -4,43 +4,76 @@ use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserializer as _, Error as _, MapAccess, Visitor};
+use serde::de::{Deserializer as _, MapAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Deserializer, Value};
+use wide::u8x16;
 
-use super::json::value_length;
+use super::json::{string_length, value_length};
 use crate::Document;
 use crate::input::columns::{Columns, fold};
 use crate::input::limits::JSON_DEPTH;
 use crate::input::{Cause, InputOptions};
 
-/// Parses rows, remembering the keys of the last: nearly always the next has the same.
+/// Parses rows, remembering the layout of the last: nearly always the next differs only in its values.
 pub(super) struct RowParser<'a> {
     options: &'a InputOptions,
     name: &'a str,
     keys: Vec<String>,
     columns: Columns,
-    /// Whether rows are needed whole, or may be read in one pass.
+    /// Whether rows are needed whole, so that the layout is no help.
     is_whole: bool,
+    /// What comes before each value, key included, and after the last.
+    layout: Vec<&'a str>,
     cells: Vec<Cow<'a, str>>,
 }
 
 impl<'a> RowParser<'a> {
     pub fn new(options: &'a InputOptions, name: &'a str) -> Self {
         let is_whole = options.keep_fields || options.named_fields().any(|(name, _)| name.contains('.'));
-        Self { options, name, keys: Vec::new(), columns: Columns::default(), is_whole, cells: Vec::new() }
+        Self {
+            options,
+            name,
+            keys: Vec::new(),
+            columns: Columns::default(),
+            is_whole,
+            layout: Vec::new(),
+            cells: Vec::new(),
+        }
     }
 
+    #[inline]
     pub fn parse(&mut self, row: &'a str, number: u64) -> Result<Document, Cause> {
+        if self.parse_alike(row).is_some() {
+            return Ok(self.columns.document(&mut self.cells, self.name, number));
+        }
         // Files joined end to end keep their byte-order marks.
         let row = row.trim_start_matches('\u{feff}');
-        if !self.is_whole && !self.keys.is_empty() {
-            let mut parser = Deserializer::from_str(row);
-            if parser.deserialize_map(&mut *self).and_then(|()| parser.end()).is_ok() {
-                return Ok(self.columns.document(&mut self.cells, self.name, number));
-            }
-        }
         self.parse_any(row, number)
+            .or_else(|cause| RowParser::new(self.options, self.name).parse_any(&without_nan(row).ok_or(cause)?, number))
+    }
+
+    /// Reads the cells of a row with the remembered layout in one pass. Gives up on any other.
+    fn parse_alike(&mut self, mut rest: &'a str) -> Option<()> {
+        let (end, before_values) = self.layout.split_last()?;
+        self.cells.clear();
+        for (column, before) in before_values.iter().enumerate() {
+            rest = rest.strip_prefix(before)?;
+            let (value, length) = if let Some(text) = plain_string(rest) {
+                (text.into(), text.len() + 2)
+            } else if self.columns.texts.contains(&column) {
+                first_value::<Text>(rest).map(|(text, length)| (text.0, length))?
+            } else {
+                let (value, length) = first_value::<&RawValue>(rest)?;
+                if length > JSON_DEPTH {
+                    value_length(value.get().as_bytes()).ok()?;
+                }
+                (if self.columns.uses(column) { cell(value).ok()? } else { "".into() }, length)
+            };
+            self.cells.push(value);
+            rest = &rest[length..];
+        }
+        (rest == *end).then_some(())
     }
 
     /// Reads a row of any shape, and explains one that is wrong.
@@ -57,6 +90,11 @@ impl<'a> RowParser<'a> {
             self.columns = Columns::of_row(&keys, self.options)?;
             self.keys = keys;
         }
+        if !self.is_whole {
+            let spans = members.iter().map(|(_, value)| span(value, row)).chain(std::iter::once(row.len()..row.len()));
+            self.layout =
+                spans.scan(0, |end, value| Some(&row[std::mem::replace(end, value.end)..value.start])).collect();
+        }
         self.cells.clear();
         for (column, (key, value)) in members.iter().enumerate() {
             if self.columns.texts.contains(&column) && value.get().starts_with('{') {
@@ -69,31 +107,48 @@ impl<'a> RowParser<'a> {
     }
 }
 
-/// The one-pass reading of a row with the remembered keys and plain strings as text. It gives up on any other.
-impl<'a> Visitor<'a> for &mut RowParser<'a> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object like the last")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<(), M::Error> {
-        let unlike = || M::Error::custom("");
-        self.cells.clear();
-        for (column, expected) in self.keys.iter().enumerate() {
-            map.next_key::<Text>()?.filter(|key| key.0 == *expected).ok_or_else(unlike)?;
-            self.cells.push(if self.columns.texts.contains(&column) {
-                map.next_value::<Text>()?.0
-            } else {
-                let value: &RawValue = map.next_value()?;
-                if value.get().len() > JSON_DEPTH {
-                    value_length(value.get().as_bytes()).map_err(|_| unlike())?;
-                }
-                if self.columns.uses(column) { cell(value).map_err(|_| unlike())? } else { "".into() }
-            });
+/// The contents of the string that `json` starts with, if it has no escapes.
+fn plain_string(json: &str) -> Option<&str> {
+    let contents = json.strip_prefix('"')?;
+    let (blocks, _) = contents.as_bytes().as_chunks::<16>();
+    let mut end = 0;
+    for &block in blocks {
+        let block = u8x16::from_array(block);
+        let is_control = block.min(u8x16::splat(b' ' - 1)).simd_eq(block);
+        let stops = (is_control | block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        end += stops.trailing_zeros().min(16) as usize;
+        if stops != 0 {
+            break;
         }
-        Ok(())
     }
+    end += contents.as_bytes()[end..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
+    (contents.as_bytes()[end] == b'"').then(|| &contents[..end])
+}
+
+/// The value that `json` starts with, and its length.
+fn first_value<'a, T: serde::Deserialize<'a>>(json: &'a str) -> Option<(T, usize)> {
+    let mut values = Deserializer::from_str(json).into_iter();
+    Some((values.next()?.ok()?, values.byte_offset()))
+}
+
+/// Where a value is in the text that it was parsed from.
+fn span(value: &RawValue, json: &str) -> Range<usize> {
+    let start = value.get().as_ptr().addr() - json.as_ptr().addr();
+    start..start + value.get().len()
+}
+
+/// The row with null for each NaN and Infinity, if it has any. Python writes them for missing values.
+fn without_nan(row: &str) -> Option<String> {
+    let (mut mended, mut rest) = (String::new(), row);
+    while !rest.is_empty() {
+        let (outside, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
+        let length = if string.is_empty() { 0 } else { 1 + string_length(&string.as_bytes()[1..])? };
+        mended +=
+            &["NaN", "-Infinity", "Infinity"].iter().fold(outside.to_owned(), |json, word| json.replace(word, "null"));
+        mended += &string[..length];
+        rest = &string[length..];
+    }
+    (mended != row).then_some(mended)
 }
 
 /// A string that is copied only if it has escapes.
@@ -173,7 +228,8 @@ fn malformed(error: serde_json::Error) -> Cause {
 
 /// The keys of a row, and the dotted paths asked for that it has.
 pub(super) fn names(row: &str, options: &InputOptions) -> Option<Vec<String>> {
-    let mut members = members(row).ok()?;
+    let mended = members(row).err().and_then(|_| without_nan(row));
+    let mut members = members(mended.as_deref().unwrap_or(row)).ok()?;
     add_paths(&mut members, options);
     Some(members.into_iter().map(|(key, _)| key.into_owned()).collect())
 }
@@ -188,6 +244,5 @@ pub(super) fn wrapped_rows(outer: &str, options: &InputOptions) -> Option<Vec<Ra
     let arrays = members(outer).ok()?.into_iter().filter_map(|(_, value)| items(value));
     let mut tables = arrays.filter(|rows| rows.first().is_some_and(|row| has_text(row.get())));
     let rows = tables.next().filter(|_| tables.next().is_none())?;
-    let start = |row: &str| row.as_ptr().addr() - outer.as_ptr().addr();
-    Some(rows.iter().map(|row| start(row.get())..start(row.get()) + row.get().len()).collect())
+    Some(rows.iter().map(|row| span(row, outer)).collect())
 }

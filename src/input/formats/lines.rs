@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::Document;
-use crate::input::Fault;
 use crate::input::limits::{BATCH_BYTES, BATCH_ROWS};
-use crate::input::source::{Record, Source, place};
+use crate::input::source::{Batch, Source, place};
 use crate::input::window::Window;
+use crate::input::{Cause, Fault};
 
 /// The whole records that have arrived in a window.
 #[derive(Default)]
@@ -20,6 +20,15 @@ pub(super) struct Cut {
 impl Cut {
     pub fn is_full(&self) -> bool {
         self.length >= BATCH_BYTES || self.records.len() >= BATCH_ROWS
+    }
+
+    /// Gives each record's text by its index. One check of the whole cut is much quicker than one a record.
+    pub fn text<'a>(&'a self, window: &'a Window) -> impl Fn(usize) -> Result<&'a str, Cause> + Sync {
+        let whole = window.decode(&window.rest()[..self.length]).unwrap_or_default();
+        move |index| {
+            let range = &self.records[index].1;
+            whole.get(range.clone()).map_or_else(|| window.decode(&window.rest()[range.clone()]), Ok)
+        }
     }
 
     /// Reads until `cut` gets somewhere, or the input ends.
@@ -58,14 +67,17 @@ impl Cut {
 pub(super) struct Lines(pub Window);
 
 impl Source for Lines {
-    fn next_records(&mut self) -> Result<Option<Vec<Record>>, Fault> {
+    fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         let window = &mut self.0;
         let Some(cut) = Cut::wait(window, |window| Ok(Cut::lines(window)))? else { return Ok(None) };
-        let read = |(line, range): (u64, Range<usize>)| match window.decode(&window.rest()[range]) {
-            Ok(text) => Ok(Document::new(place(&window.name, line), text.trim_start_matches('\u{feff}').trim())),
-            Err(cause) => Err(cause.at(&window.name, line)),
+        let text = cut.text(window);
+        let read = |_: &mut (), index: usize| {
+            let line = cut.records[index].0;
+            let text = text(index).map_err(|cause| cause.at(&window.name, line))?;
+            Ok(Document::new(place(&window.name, line), text.trim_start_matches('\u{feff}').trim()))
         };
-        let records = cut.records.into_iter().map(read).collect();
+        let records = Batch::parse(cut.records.len(), || (), read);
+        drop(text);
         window.consume(cut.length);
         Ok(Some(records))
     }

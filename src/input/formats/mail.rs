@@ -4,11 +4,10 @@ use encoding_rs::Encoding;
 use jiff::Timestamp;
 use mail_parser::mailbox::mbox::MessageIterator;
 use mail_parser::{MessageParser, PartType};
-use rayon::prelude::*;
 
 use super::lines::Cut;
 use crate::Document;
-use crate::input::source::{Record, Source, place};
+use crate::input::source::{Batch, Source, place};
 use crate::input::window::Window;
 use crate::input::{Cause, Fault, columns, decode, markup};
 
@@ -62,12 +61,13 @@ impl Mailbox {
 }
 
 impl Source for Mailbox {
-    fn next_records(&mut self) -> Result<Option<Vec<Record>>, Fault> {
+    fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         let Some(cut) = Cut::wait(&mut self.window, |window| Ok(messages(window)))? else { return Ok(None) };
-        let records = cut.records.into_par_iter().map(|(line, range)| {
+        let read = |_: &mut (), index: usize| {
+            let (line, range) = cut.records[index].clone();
             self.read(&self.window.rest()[range], line).map_err(|cause| cause.at(&self.window.name, line))
-        });
-        let records = records.collect();
+        };
+        let records = Batch::parse(cut.records.len(), || (), read);
         self.window.consume(cut.length);
         Ok(Some(records))
     }

@@ -101,23 +101,18 @@ fn is_string(column: &Type, expects_text: bool) -> bool {
 impl Parquet {
     fn next_record(&mut self) -> Result<Record, Cause> {
         self.row += 1;
-        let strings = self.strings.iter_mut().map(|strings| Ok((strings.column, strings.next(&self.file)?)));
-        let strings = strings.collect::<Result<Vec<_>, _>>().map_err(damaged)?;
+        self.strings.iter_mut().try_for_each(|strings| strings.advance(&self.file)).map_err(damaged)?;
         let mut others = Vec::new();
         if !self.others.is_empty() {
             others = self.other_rows.next().unwrap_or_else(|| Err(too_few_rows())).map_err(damaged)?.into_columns();
         }
-        Ok(self.document(&strings, others).map_err(|cause| cause.at(&self.name, self.row)))
+        Ok(self.document(others).map_err(|cause| cause.at(&self.name, self.row)))
     }
 
-    fn document(
-        &self,
-        strings: &[(usize, Option<ByteArray>)],
-        others: Vec<(String, Field)>,
-    ) -> Result<Document, Cause> {
+    fn document(&self, others: Vec<(String, Field)>) -> Result<Document, Cause> {
         let mut cells = vec![Cow::from(""); self.types.len()];
         let mut kept = vec![Value::Null; if self.keep_fields { self.types.len() } else { 0 }];
-        for (column, bytes) in strings.iter().filter_map(|(column, bytes)| Some((*column, bytes.as_ref()?.data()))) {
+        for (column, bytes) in self.strings.iter().filter_map(|strings| Some((strings.column, strings.current()?))) {
             check_size(bytes.len(), DOCUMENT_BYTES)?;
             let not_text = |_| Cause::Malformed(format!("column {:?} is not UTF-8 text", self.types[column].name()));
             let text = str::from_utf8(bytes).map_err(not_text)?;
@@ -129,13 +124,16 @@ impl Parquet {
             cells[column] = cell(&value).into();
             kept.get_mut(column).into_iter().for_each(|field| *field = value.clone());
         }
+        if !self.keep_fields {
+            return Ok(self.columns.document(&mut cells, &self.name, self.row));
+        }
         let fields = self.types.iter().zip(kept).map(|(column, value)| (column.name().to_owned(), value)).collect();
         Ok(Document { fields, ..self.columns.document(&mut cells, &self.name, self.row) })
     }
 }
 
 impl Source for Parquet {
-    fn next_records(&mut self) -> Result<Option<Vec<Record>>, Fault> {
+    fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         let (mut batch, left) = (Batch::default(), self.rows - self.row);
         let read = guard("Parquet", || {
             while !batch.is_full() && self.row < self.rows {
@@ -160,13 +158,15 @@ struct Strings {
 }
 
 impl Strings {
-    fn next(&mut self, file: &SerializedFileReader<File>) -> Result<Option<ByteArray>, ParquetError> {
+    fn current(&self) -> Option<&[u8]> {
+        self.values.front()?.as_ref().map(ByteArray::data)
+    }
+
+    fn advance(&mut self, file: &SerializedFileReader<File>) -> Result<(), ParquetError> {
         // Few at a time, because each value keeps its whole page in memory.
         const STEP: usize = 128;
-        loop {
-            if let Some(value) = self.values.pop_front() {
-                return Ok(value);
-            }
+        self.values.pop_front();
+        while self.values.is_empty() {
             let (mut levels, mut values) = (Vec::new(), Vec::new());
             let read =
                 self.reader.as_mut().map(|reader| reader.read_records(STEP, Some(&mut levels), None, &mut values));
@@ -182,6 +182,7 @@ impl Strings {
                 (self.reader, self.group) = (Some(get_typed_column_reader(reader)), self.group + 1);
             }
         }
+        Ok(())
     }
 }
 

@@ -97,6 +97,7 @@ impl<'a> Reader<'a> {
             let find = |all: &&'a Dictionary| all.get_deref(kind, pdf)?.as_dict()?.get_deref(name.as_name()?, pdf);
             resources.iter().flat_map(find).next()
         };
+        self.separate('\n');
         let (mut pen, mut style, mut saved) = (Pen::default(), Style::default(), Vec::new());
         for operation in Content::decode_iter(content).flatten() {
             let number = |index: usize| operation.operands.get(index).and_then(|n| n.as_float().ok()).unwrap_or(0.0);
