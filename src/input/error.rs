@@ -89,7 +89,7 @@ pub enum Cause {
     #[error("a table, feed or mailbox among single documents; name it as an input of its own")]
     Collection,
     /// The file is sound but holds no text.
-    #[error("no text in it; a scan needs text recognition (OCR) first")]
+    #[error("no text in it; if it is a scan, put it through text recognition (OCR) first")]
     NoText,
     /// A symbolic link leads nowhere, or to a folder already read.
     #[error("a link that leads nowhere, or to a folder already read")]

@@ -14,6 +14,9 @@ pub const JSON_DEPTH: usize = 127;
 /// Levels of XML or HTML elements. Browsers stop nesting here too.
 pub const MARKUP_DEPTH: usize = 512;
 
+/// Cells in a row: the most that a spreadsheet has.
+pub const COLUMNS: usize = 16_384;
+
 /// Enough text to keep every thread busy, and little enough to stay in cache.
 pub(super) const BATCH_BYTES: usize = 1 << 20;
 

@@ -22,6 +22,11 @@ fn pythons_nan_is_a_missing_value() {
 }
 
 #[test]
+fn a_post_with_replies_is_one_document() {
+    assert_eq!(pairs(&read("a.json", r#"{"body": "a", "replies": [{"body": "b"}]}"#)), [("a.json:1", "a")]);
+}
+
+#[test]
 fn dotted_paths_reach_inside() {
     let text_fields = vec!["post.head".into(), "post.parts.1".into(), "a.b".into()];
     let options = InputOptions { text_fields, id_field: Some("meta.key".into()), ..Default::default() };

@@ -1,6 +1,6 @@
 use std::io::Cursor;
 
-use latenta::input::limits::{DOCUMENT_BYTES, JSON_DEPTH, MARKUP_DEPTH};
+use latenta::input::limits::{COLUMNS, DOCUMENT_BYTES, JSON_DEPTH, MARKUP_DEPTH};
 
 use super::*;
 
@@ -27,6 +27,16 @@ fn an_archive_that_would_inflate_past_the_limit_is_refused() {
     bytes[directory + 24..][..4].copy_from_slice(&(1u32 << 30).to_le_bytes());
     for name in ["a.docx", "a.xlsx"] {
         assert_refused(name, &bytes, "larger than the limit of 512 MiB");
+    }
+}
+
+#[test]
+fn a_row_has_a_bounded_number_of_cells() {
+    let row = |cells: usize| format!("text,id\ntea{}\ncake\n", ",".repeat(cells - 1));
+    assert_eq!(read("a.csv", row(COLUMNS)).len(), 2);
+    for cells in [COLUMNS + 1, 2_000_000] {
+        assert_refused("a.csv", row(cells), "line 2: more cells than the limit");
+        assert_eq!(pairs(&read_with("a.csv", row(cells), &skipping()).unwrap().0), [("a.csv:3", "cake")]);
     }
 }
 

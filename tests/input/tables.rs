@@ -20,7 +20,7 @@ fn every_format_gives_the_same_rows() {
         ("no-extension", gzip(lines.as_bytes())),
         ("a.jsonl", lines.into()),
         ("a.json", serde_json::to_vec_pretty(&rows).unwrap()),
-        ("wrapped.json", json!({"status": "ok", "articles": rows}).to_string().into()),
+        ("wrapped.json", json!({"message": "ok", "articles": rows, "more": [1]}).to_string().into()),
         ("a.xlsx", fixture("rows.xlsx")),
         ("a.parquet", fixture("rows.parquet")),
         ("a.parquet.gz", gzip(&fixture("rows.parquet"))),

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 
 use csv_core::ReadRecordResult;
 
+use crate::input::limits::COLUMNS;
 use crate::input::source::{Batch, Record, Source};
 use crate::input::table::{self, HEADER_ROWS, Table};
 use crate::input::window::Window;
@@ -108,9 +109,8 @@ impl Source for Csv {
                 self.window.consume(breaks);
             }
             match self.splitter.split(self.window.rest(), self.window.ended) {
-                Some((length, is_sound)) => {
-                    let unclosed = "a quoted cell is not closed properly; inside one, write each quote twice";
-                    let record = if is_sound { self.record() } else { Some(Err(Cause::Malformed(unclosed.into()))) };
+                Some((length, flaw)) => {
+                    let record = flaw.map_or_else(|| self.record(), |cause| Some(Err(cause)));
                     if let Some(record) = record {
                         batch.push(record.map_err(|cause| cause.at(&self.window.name, self.window.line)));
                     }
@@ -145,9 +145,9 @@ impl Splitter {
         self.ends[..self.count].iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))
     }
 
-    /// The length of the first row, if all of it has arrived, and whether its quotes are sound. A row with a stray
+    /// The length of the first row, if all of it has arrived, and any flaw in it. A row with a stray
     /// quote is cut at its first line, so that it doesn't swallow those below.
-    fn split(&mut self, input: &[u8], ended: bool) -> Option<(usize, bool)> {
+    fn split(&mut self, input: &[u8], ended: bool) -> Option<(usize, Option<Cause>)> {
         let start = input.iter().position(|byte| !matches!(byte, b'\r' | b'\n'))?;
         let first_line = memchr::memchr2(b'\r', b'\n', &input[start..]).map_or(input.len(), |end| start + end + 1);
         let (mut read, mut written) = (0, 0);
@@ -162,12 +162,20 @@ impl Splitter {
             (read, written, self.count) = (input.len().min(read + taken), written + given, self.count + cells);
             match result {
                 ReadRecordResult::OutputFull => self.text.resize(2 * self.text.len(), 0),
+                _ if self.count > COLUMNS => {
+                    let line = memchr::memchr2(b'\r', b'\n', &input[read - 1..]).map(|end| read + end);
+                    let cause = Cause::Malformed(format!("more cells than the limit of {COLUMNS}; drop some columns"));
+                    return Some((line.or(ended.then_some(input.len()))?, Some(cause)));
+                }
                 ReadRecordResult::OutputEndsFull => self.ends.resize(2 * self.ends.len(), 0),
                 ReadRecordResult::InputEmpty if !is_past => {}
                 ReadRecordResult::Record if read <= first_line || self.is_well_quoted(&input[start..read]) => {
-                    return Some((read, true));
+                    return Some((read, None));
                 }
-                _ => return Some((first_line, false)),
+                _ => {
+                    let unclosed = "a quoted cell is not closed properly; inside one, write each quote twice";
+                    return Some((first_line, Some(Cause::Malformed(unclosed.into()))));
+                }
             }
         }
     }

@@ -7,7 +7,7 @@ use feed_rs::model::{Entry, Text};
 use jiff::Timestamp;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::json::value_length;
+use super::json_syntax::value_length;
 use crate::Document;
 use crate::input::guard::guard;
 use crate::input::limits::{DOCUMENT_BYTES, check_size};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::json_row::{self, RowParser};
+use super::json_syntax::value_length;
 use super::lines::Cut;
-use crate::input::limits::{JSON_DEPTH, check_depth};
 use crate::input::source::{Batch, Source};
 use crate::input::window::Window;
 use crate::input::{Cause, Fault, InputOptions, columns};
@@ -84,6 +84,8 @@ struct Values {
     in_array: bool,
     has_array: bool,
     has_rows: bool,
+    /// The length of what follows the array in the object that wraps it.
+    wrapper_tail: usize,
 }
 
 impl Values {
@@ -99,7 +101,7 @@ impl Values {
             let mut length = 1;
             match byte {
                 b'[' if !self.in_array => (self.in_array, self.has_array) = (true, true),
-                b']' if self.in_array => self.in_array = false,
+                b']' if self.in_array => (self.in_array, length) = (false, 1 + std::mem::take(&mut self.wrapper_tail)),
                 b',' | b' ' | b'\t' | b'\r' | b'\n' => {}
                 _ => {
                     length = match value_length(&rest[cut.length..]).map_err(|cause| cause.at(&window.name, line))? {
@@ -107,11 +109,16 @@ impl Values {
                         None if window.ended => return Err(cut_short(line)),
                         None => break,
                     };
-                    let value = &rest[cut.length..][..length];
+                    let (value, after) = rest[cut.length..].split_at(length);
                     let is_first = !std::mem::replace(&mut self.has_rows, true) && !self.in_array;
-                    let wrapped = is_first.then(|| json_row::wrapped_rows(window.decode(value).ok()?, options));
-                    for row in wrapped.flatten().inspect(|_| self.has_array = true).unwrap_or_else(|| vec![0..length]) {
-                        cut.records.push((line, cut.length + row.start..cut.length + row.end));
+                    if is_first
+                        && after.trim_ascii().is_empty()
+                        && let Some(rows) =
+                            window.decode(value).ok().and_then(|value| json_row::wrapped_rows(value, options))
+                    {
+                        (length, self.wrapper_tail) = (rows.start, length - rows.end);
+                    } else {
+                        cut.records.push((line, cut.length..cut.length + length));
                     }
                 }
             }
@@ -120,33 +127,4 @@ impl Values {
         }
         Ok(cut)
     }
-}
-
-/// The length of a string after its opening quote, the closing one included.
-pub(super) fn string_length(json: &[u8]) -> Option<usize> {
-    let is_escaped = |at: usize| json[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
-    memchr::memchr_iter(b'"', json).find(|&at| !is_escaped(at)).map(|at| at + 1)
-}
-
-/// The length of the value that `json` starts with, if all of it is there. Refuses one that nests too deep.
-pub(super) fn value_length(json: &[u8]) -> Result<Option<usize>, Cause> {
-    let (mut depth, mut at) = (0usize, 0);
-    while let Some(&byte) = json.get(at) {
-        at += 1;
-        match byte {
-            b'"' => match string_length(&json[at..]) {
-                Some(length) => at += length,
-                None => return Ok(None),
-            },
-            b'{' | b'[' => {
-                depth += 1;
-                check_depth(depth, JSON_DEPTH)?;
-            }
-            b'}' | b']' if depth == 1 => return Ok(Some(at)),
-            b'}' | b']' | b',' | b'\n' if depth == 0 => return Ok(Some((at - 1).max(1))),
-            b'}' | b']' => depth -= 1,
-            _ => {}
-        }
-    }
-    Ok(None)
 }

@@ -1,17 +1,14 @@
 //! One JSON object to one document, without building a tree.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserializer as _, MapAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Deserializer, Value};
-use wide::u8x16;
 
-use super::json::{string_length, value_length};
+use super::json_syntax::{Members, Text, first_value, items, members, plain_string, span, value_length, without_nan};
 use crate::Document;
-use crate::input::columns::{Columns, fold};
+use crate::input::columns::{Columns, fold, has};
 use crate::input::limits::JSON_DEPTH;
 use crate::input::{Cause, InputOptions};
 
@@ -107,76 +104,6 @@ impl<'a> RowParser<'a> {
     }
 }
 
-/// The contents of the string that `json` starts with, if it has no escapes.
-fn plain_string(json: &str) -> Option<&str> {
-    let contents = json.strip_prefix('"')?;
-    let (blocks, _) = contents.as_bytes().as_chunks::<16>();
-    let mut end = 0;
-    for &block in blocks {
-        let block = u8x16::from_array(block);
-        let is_control = block.min(u8x16::splat(b' ' - 1)).simd_eq(block);
-        let stops = (is_control | block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
-        end += stops.trailing_zeros().min(16) as usize;
-        if stops != 0 {
-            break;
-        }
-    }
-    end += contents.as_bytes()[end..].iter().position(|byte| matches!(byte, b'"' | b'\\' | ..b' '))?;
-    (contents.as_bytes()[end] == b'"').then(|| &contents[..end])
-}
-
-/// The value that `json` starts with, and its length.
-fn first_value<'a, T: serde::Deserialize<'a>>(json: &'a str) -> Option<(T, usize)> {
-    let mut values = Deserializer::from_str(json).into_iter();
-    Some((values.next()?.ok()?, values.byte_offset()))
-}
-
-/// Where a value is in the text that it was parsed from.
-fn span(value: &RawValue, json: &str) -> Range<usize> {
-    let start = value.get().as_ptr().addr() - json.as_ptr().addr();
-    start..start + value.get().len()
-}
-
-/// The row with null for each NaN and Infinity, if it has any. Python writes them for missing values.
-fn without_nan(row: &str) -> Option<String> {
-    let (mut mended, mut rest) = (String::new(), row);
-    while !rest.is_empty() {
-        let (outside, string) = rest.split_at(rest.find('"').unwrap_or(rest.len()));
-        let length = if string.is_empty() { 0 } else { 1 + string_length(&string.as_bytes()[1..])? };
-        mended +=
-            &["NaN", "-Infinity", "Infinity"].iter().fold(outside.to_owned(), |json, word| json.replace(word, "null"));
-        mended += &string[..length];
-        rest = &string[length..];
-    }
-    (mended != row).then_some(mended)
-}
-
-/// A string that is copied only if it has escapes.
-#[derive(serde::Deserialize)]
-#[serde(transparent)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-type Members<'a> = Vec<(Cow<'a, str>, &'a RawValue)>;
-
-fn members(object: &str) -> serde_json::Result<Members<'_>> {
-    struct Collect;
-    impl<'a> Visitor<'a> for Collect {
-        type Value = Members<'a>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("an object such as {\"text\": \"...\"}")
-        }
-
-        fn visit_map<M: MapAccess<'a>>(self, mut map: M) -> Result<Members<'a>, M::Error> {
-            let entries = std::iter::from_fn(|| map.next_entry::<Text, &RawValue>().transpose());
-            entries.map(|entry| entry.map(|(key, value)| (key.0, value))).collect()
-        }
-    }
-    let mut parser = Deserializer::from_str(object);
-    let members = parser.deserialize_map(Collect)?;
-    parser.end().map(|()| members)
-}
-
 /// Appends the value at each dotted path that was asked for, unless a key is spelt that way.
 fn add_paths<'a>(row: &mut Members<'a>, options: &InputOptions) {
     fn member<'a>(members: &Members<'a>, name: &str) -> Option<&'a RawValue> {
@@ -195,10 +122,6 @@ fn add_paths<'a>(row: &mut Members<'a>, options: &InputOptions) {
             row.push((path.to_owned().into(), value));
         }
     }
-}
-
-fn items(array: &RawValue) -> Option<Vec<&RawValue>> {
-    serde_json::from_str(array.get()).ok()
 }
 
 /// A value as text: a number with the digits it was written in, a list one item a line.
@@ -234,15 +157,18 @@ pub(super) fn names(row: &str, options: &InputOptions) -> Option<Vec<String>> {
     Some(members.into_iter().map(|(key, _)| key.into_owned()).collect())
 }
 
-/// Where the rows are in an export such as `{"status": "ok", "articles": [...]}`: the one array of objects with
-/// text in an object that has none of its own.
-pub(super) fn wrapped_rows(outer: &str, options: &InputOptions) -> Option<Vec<Range<usize>>> {
-    let has_text = |row: &str| names(row, options).is_some_and(|names| Columns::of_row(&names, options).is_ok());
-    if has_text(outer) {
+/// Where the rows are in an export such as `{"message": "ok", "articles": [...]}`: the one array of objects with
+/// text, unless the outer object is plainly a document itself.
+pub(super) fn wrapped_rows(outer: &str, options: &InputOptions) -> Option<Range<usize>> {
+    let has_text = |names: &Vec<String>| Columns::of_row(names, options).is_ok();
+    let keys = names(outer, options)?;
+    let has_body = !options.text_fields.is_empty() || ["text", "body", "content"].iter().any(|key| has(&keys, key));
+    if has_body && has_text(&keys) {
         return None;
     }
-    let arrays = members(outer).ok()?.into_iter().filter_map(|(_, value)| items(value));
-    let mut tables = arrays.filter(|rows| rows.first().is_some_and(|row| has_text(row.get())));
-    let rows = tables.next().filter(|_| tables.next().is_none())?;
-    Some(rows.iter().map(|row| span(row, outer)).collect())
+    let first_row = |value| names(items(value)?.first()?.get(), options);
+    let mut tables =
+        members(outer).ok()?.into_iter().filter(|(_, value)| first_row(value).as_ref().is_some_and(has_text));
+    let (_, rows) = tables.next().filter(|_| tables.next().is_none())?;
+    Some(span(rows, outer))
 }

@@ -7,6 +7,7 @@ pub(super) mod feed;
 mod html;
 mod json;
 mod json_row;
+mod json_syntax;
 mod lines;
 mod mail;
 mod markdown;

@@ -29,6 +29,9 @@ pub(super) fn text(bytes: &[u8]) -> Result<String, Cause> {
     if pdf.is_encrypted() {
         return Err(Cause::damaged("PDF", "it needs a password"));
     }
+    if pdf.page_iter().next().is_none() {
+        return Err(Cause::damaged("PDF", "it has no pages"));
+    }
     let mut reader =
         Reader { pdf, text: String::new(), fonts: HashMap::new(), drawn: HashSet::new(), content_bytes: 0 };
     for page in pdf.page_iter() {

@@ -6,15 +6,12 @@ use std::io::Cursor;
 use calamine::{Data, DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::archive;
-use crate::input::limits::{FILE_BYTES, check_size};
+use crate::input::limits::{COLUMNS, FILE_BYTES, check_size};
 use crate::input::source::{Record, weight};
 use crate::input::table::{self, HEADER_ROWS, Table};
 use crate::input::{Cause, InputOptions};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
-
-/// The most columns that a sheet can have.
-const COLUMNS: usize = 16_384;
 
 fn damaged(error: impl std::fmt::Display) -> Cause {
     Cause::damaged("xlsx", error)
