@@ -1,6 +1,6 @@
 """Times Latenta's embedder beside ONNX Runtime on all-MiniLM-L6-v2, and compares their vectors.
 
-    pip install huggingface_hub numpy onnxruntime tokenizers
+    pip install huggingface_hub numpy onnxruntime "tokenizers>=1"
     python benches/embedder.py CORPUS.jsonl.gz...
 
 Each line of a corpus is a JSON object with a "text". Both sides tokenise, encode and pool on the same number of
@@ -19,9 +19,9 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from onnxruntime import InferenceSession, SessionOptions
+from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
@@ -37,9 +37,10 @@ def build() -> str:
     return next(str(m["executable"]) for m in messages if m.get("executable") and m["target"]["kind"] == ["bench"])
 
 
-def run_onnx(session: onnxruntime.InferenceSession, tokeniser: Tokenizer, texts: list[str], size: int) -> np.ndarray:
+def run_onnx(session: InferenceSession, tokeniser: CompiledTokenizer, texts: list[str], size: int) -> np.ndarray:
     """Unit vectors, from batches of texts with like numbers of tokens."""
-    tokens = [encoding.ids for encoding in tokeniser.encode_batch_fast(texts)]
+    encodings = tokeniser.encode_batch(texts, padding=None, truncation=Truncation(MAX_TOKENS))
+    tokens = [encoding.ids for encoding in encodings]
     order = np.argsort([len(ids) for ids in tokens])
     vectors = np.empty((len(texts), session.get_outputs()[0].shape[-1]), np.float32)
     for start in range(0, len(texts), size):
@@ -74,12 +75,10 @@ def main() -> None:
     args = parser.parse_args()
 
     program = args.program or build()
-    options = onnxruntime.SessionOptions()
+    options = SessionOptions()
     options.intra_op_num_threads = args.threads
-    session = onnxruntime.InferenceSession(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"), options)
-    tokeniser = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokeniser.no_padding()
-    tokeniser.enable_truncation(MAX_TOKENS)
+    session = InferenceSession(hf_hub_download("Xenova/all-MiniLM-L6-v2", "onnx/model.onnx"), options)
+    tokeniser = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
 
     for corpus in args.corpora:
         with gzip.open(corpus, "rt", encoding="utf-8") as lines:

@@ -90,13 +90,16 @@ impl Repository {
             sha: String,
         }
         let url = format!("{}/api/models/{}/revision/main", endpoint(), self.name);
-        let absent = || EmbedderError::NotOnHub { name: self.name.clone(), endpoint: endpoint() };
-        let json = self.get(&url)?.ok_or_else(absent)?.read_to_vec().map_err(download_failed(&url))?;
+        let json = self.get(&url)?.ok_or_else(|| self.not_public())?.read_to_vec().map_err(download_failed(&url))?;
         let revision = serde_json::from_slice::<Revision>(&json).ok().map(|revision| revision.sha);
         revision.filter(|sha| is_plain_name(sha)).ok_or_else(|| download_failed(&url)("the answer names no revision"))
     }
 
-    /// The body at `url`; none if it is absent or private, which the hub does not tell apart.
+    fn not_public(&self) -> EmbedderError {
+        EmbedderError::NotOnHub { name: self.name.clone(), endpoint: endpoint() }
+    }
+
+    /// The body at `url`, if there is one.
     fn get(&self, url: &str) -> Result<Option<Body>, EmbedderError> {
         let is_true = |value: String| ["1", "ON", "YES", "TRUE"].contains(&value.to_uppercase().as_str());
         if env::var("HF_HUB_OFFLINE").is_ok_and(is_true) {
@@ -115,7 +118,8 @@ impl Repository {
             .into();
         match agent.get(url).call() {
             Ok(response) => Ok(Some(response.into_body())),
-            Err(ureq::Error::StatusCode(401 | 403 | 404)) => Ok(None),
+            Err(ureq::Error::StatusCode(404)) => Ok(None),
+            Err(ureq::Error::StatusCode(401 | 403)) => Err(self.not_public()),
             Err(error) => Err(download_failed(url)(error)),
         }
     }

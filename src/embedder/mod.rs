@@ -113,8 +113,11 @@ impl Embedder {
             batches.push((batch, batch_rows));
             (rest, rows) = (later, later_rows);
         }
+        // The kernels use rayon too. Unlike a split, a bridge starts no batch on a thread that waits inside another,
+        // which bounds stack and memory.
         batches
-            .into_par_iter()
+            .into_iter()
+            .par_bridge()
             .try_for_each_init(Scratch::default, |scratch, (batch, rows)| self.bert.embed(batch, rows, scratch))
             .map_err(failed)?;
         Ok(vectors)

@@ -89,6 +89,13 @@ fn the_hash_follows_whatever_shapes_the_vectors() {
 }
 
 #[test]
+fn an_embedder_can_move_to_another_thread() {
+    let embedder = load(Tiny::new(8).path()).unwrap();
+    let here = embedder.embed(&["green tea"]).unwrap();
+    assert_eq!(std::thread::spawn(move || embedder.embed(&["green tea"]).unwrap()).join().unwrap(), here);
+}
+
+#[test]
 fn a_folder_is_named_by_its_full_path() {
     let tiny = Tiny::new(7);
     let embedder = load(tiny.path().join("1_Pooling/..")).unwrap();
