@@ -25,18 +25,25 @@
 #![forbid(unsafe_code)]
 
 pub mod atomic;
-#[cfg(feature = "cli")]
-pub mod cli;
 mod document;
 #[cfg(feature = "embedder")]
 pub mod embedder;
 mod error;
 pub mod evaluate;
+#[cfg(any(feature = "embedder", feature = "library"))]
+mod http;
 #[cfg(feature = "input")]
 pub mod input;
+#[cfg(feature = "library")]
+pub mod library;
 mod linalg;
 pub mod lsa;
 mod model;
+#[cfg(feature = "report")]
+pub mod report;
+pub mod search;
+#[cfg(feature = "server")]
+pub mod server;
 mod spelled;
 mod text;
 pub mod topics;

@@ -9,7 +9,6 @@ use std::time::Duration;
 use std::{env, fs};
 
 use serde::Deserialize;
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
 use super::EmbedderError;
@@ -107,9 +106,7 @@ impl Repository {
         }
         let seconds = env::var("HF_HUB_DOWNLOAD_TIMEOUT").ok().and_then(|seconds| seconds.parse().ok());
         let timeout = Some(Duration::from_secs(seconds.unwrap_or(TIMEOUT).into()));
-        let agent: Agent = Agent::config_builder()
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
-            .user_agent(concat!("latenta/", env!("CARGO_PKG_VERSION")))
+        let agent: Agent = crate::http::client()
             // Compression would hide the length.
             .accept_encoding("identity")
             .timeout_connect(timeout)
