@@ -1,1 +1,46 @@
-//! Search by meaning.
+//! A query in, the documents or terms nearest to it in the latent space out.
+//!
+//! A [`Search`] takes documents a batch at a time and keeps only the best. It is a thin layer over [`Ranking`], which
+//! does the same for vectors from anywhere. [`nearest_terms`] ranks the model's own vocabulary.
+//!
+//! ```
+//! use latenta::lsa::Dims;
+//! use latenta::search::Search;
+//! use latenta::{Document, Model};
+//!
+//! let texts = [
+//!     "rocket orbit", "rocket planet", "rocket orbit planet", "recipe oven", "recipe bake", "recipe oven bake",
+//! ];
+//! let model = Model::params().topics(2).dims(Dims::Fixed(2)).fit(texts)?;
+//!
+//! let mut search = Search::new(&model, "rocket", 1)?;
+//! search.add(&[Document::new("a", "Bake it in the oven"), Document::new("b", "A planet in orbit")])?;
+//! assert_eq!(search.finish()?[0].item.id, "b");
+//! # Ok::<(), latenta::search::SearchError>(())
+//! ```
+
+mod documents;
+mod ranking;
+mod terms;
+
+pub use documents::{Search, query_vector};
+pub use ranking::{Hit, Ranking};
+pub use terms::nearest_terms;
+
+/// Why there are no results. Each message gives the cause and then the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// The query has no place in the latent space.
+    #[error("the model knows no word of the query; try words that its documents use, other than the very commonest")]
+    NoKnownWords,
+    /// The document to start from has no place in the latent space.
+    #[error("the model knows no word of the document {0:?}; start from another")]
+    BlankDocument(String),
+    /// The document to start from never came.
+    #[error("no document has the id {0:?}; give an id as `classify` prints it for the same input")]
+    UnknownId(String),
+    /// The model could not give a vector.
+    #[error(transparent)]
+    Engine(#[from] crate::Error),
+}

@@ -1,0 +1,99 @@
+//! The best few of a stream of vectors, by cosine.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+
+use super::SearchError;
+use crate::linalg::kernels::dot;
+
+/// One result.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hit<T> {
+    /// What was found.
+    pub item: T,
+    /// Its cosine to the query, to four decimals.
+    pub similarity: f32,
+}
+
+/// Keeps the `top` items whose vectors are nearest to a query. Of equals, the earlier comes first.
+///
+/// ```
+/// let mut ranking = latenta::search::Ranking::new(&[1.0, 0.0], 1)?;
+/// ranking.add(&[0.0, 2.0], || "across");
+/// ranking.add(&[3.0, 4.0], || "aslant");
+/// let best = ranking.finish().remove(0);
+/// assert_eq!((best.item, best.similarity), ("aslant", 0.6));
+/// # Ok::<(), latenta::search::SearchError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Ranking<T> {
+    query: Vec<f32>,
+    query_length: f32,
+    top: usize,
+    /// The worst is at the root.
+    kept: BinaryHeap<Entry<T>>,
+    arrivals: u64,
+}
+
+impl<T> Ranking<T> {
+    /// An empty ranking. A `query` of zeros, which is what a text with no known word gives, is refused.
+    pub fn new(query: &[f32], top: usize) -> Result<Self, SearchError> {
+        let query_length = dot(query, query).sqrt();
+        if !query_length.is_normal() {
+            return Err(SearchError::NoKnownWords);
+        }
+        Ok(Self { query: query.to_vec(), query_length, top, kept: BinaryHeap::new(), arrivals: 0 })
+    }
+
+    /// Offers one vector, and calls `item` only if it is among the best so far. A vector that has no angle to the
+    /// query, being all zeros or of another length, is never a result.
+    pub fn add(&mut self, vector: &[f32], item: impl FnOnce() -> T) {
+        let cosine = dot(&self.query, vector) / (self.query_length * dot(vector, vector).sqrt());
+        if vector.len() != self.query.len() || !cosine.is_finite() {
+            return;
+        }
+        if self.kept.len() == self.top {
+            if self.kept.peek().is_none_or(|worst| cosine <= worst.cosine) {
+                return;
+            }
+            self.kept.pop();
+        }
+        self.arrivals += 1;
+        self.kept.push(Entry { cosine, arrival: self.arrivals, item: item() });
+    }
+
+    /// The results, best first.
+    pub fn finish(self) -> Vec<Hit<T>> {
+        // Adding zero turns −0 into 0.
+        let hit = |entry: Entry<T>| Hit { item: entry.item, similarity: (entry.cosine * 1e4).round() / 1e4 + 0.0 };
+        self.kept.into_sorted_vec().into_iter().map(hit).collect()
+    }
+}
+
+/// Ordered from best to worst.
+#[derive(Clone, Debug)]
+struct Entry<T> {
+    cosine: f32,
+    arrival: u64,
+    item: T,
+}
+
+impl<T> Ord for Entry<T> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        other.cosine.total_cmp(&self.cosine).then(self.arrival.cmp(&other.arrival))
+    }
+}
+
+impl<T> PartialOrd for Entry<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<T> PartialEq for Entry<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl<T> Eq for Entry<T> {}
