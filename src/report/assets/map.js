@@ -1,0 +1,247 @@
+// Draws the map and answers the pointer, the keyboard and the search box. Documents' text goes only into text nodes.
+const $ = (selector) => document.querySelector(selector);
+const { dots, subtopics } = JSON.parse($("#map-data").textContent);
+const canvas = $("canvas"), context = canvas.getContext("2d"), tip = $("#tip"), find = $("#find");
+const MARGIN = 28, MAX_ZOOM = 30, MAX_RESULTS = 50;
+
+// The legend says what each topic is called and how it looks. The key null is for no topic.
+const topics = new Map([...document.querySelectorAll("#legend button")].map((button) => {
+  const id = JSON.parse(button.dataset.topic);
+  return [id, { id, button, name: button.querySelector("bdi").textContent, dots: [] }];
+}));
+const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+for (const dot of dots) {
+  dot.topic = topics.get(dot.topic_id);
+  dot.topic.dots.push(dot);
+  dot.excerpt = [dot.title, dot.text].filter(Boolean).join(" – ");
+}
+
+const view = { zoom: 1, x: 0.5, y: 0.5, width: 0, height: 0 };
+let singled = null, matches = null, pointed = null, selected = null, frame = 0;
+
+const isShown = (dot) => (!singled || dot.topic === singled) && (!matches || matches.has(dot));
+const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const scale = (side) => (side - 2 * MARGIN) * view.zoom;
+const place = (dot) => [
+  view.width / 2 + (dot.x / 1e4 - view.x) * scale(view.width),
+  view.height / 2 + (dot.y / 1e4 - view.y) * scale(view.height),
+];
+const isInView = ([x, y]) => x >= 0 && y >= 0 && x <= view.width && y <= view.height;
+
+// The corners of a topic's mark, from −1 to 1; none for a circle.
+function corners(style) {
+  const shape = style.clipPath;
+  return shape.startsWith("polygon") ? shape.match(/[\d.]+/g).map((percent) => percent / 50 - 1) : null;
+}
+
+function trace([x, y], corners, radius) {
+  context.beginPath();
+  if (!corners) return context.arc(x, y, radius, 0, 2 * Math.PI);
+  const reach = 1.15 * radius;
+  for (let at = 0; at < corners.length; at += 2) context.lineTo(x + reach * corners[at], y + reach * corners[at + 1]);
+  context.closePath();
+}
+
+function draw() {
+  Object.assign(view, { width: canvas.clientWidth, height: canvas.clientHeight });
+  [canvas.width, canvas.height] = [view.width * devicePixelRatio, view.height * devicePixelRatio];
+  context.scale(devicePixelRatio, devicePixelRatio);
+  const page = getComputedStyle(canvas), card = page.getPropertyValue("--card");
+  for (const topic of topics.values()) {
+    const style = getComputedStyle(topic.button.querySelector(".mark"));
+    Object.assign(topic, { colour: style.backgroundColor, corners: corners(style) });
+  }
+  const radius = clamp(0.2 * Math.sqrt((view.width * view.height * view.zoom) / dots.length), 1.5, 5.5);
+  const paint = (dot, radius) => {
+    context.fillStyle = dot.topic.colour;
+    trace(place(dot), dot.topic.corners, radius);
+    context.fill();
+  };
+  context.globalAlpha = 0.13;
+  for (const dot of dots) if (!isShown(dot)) paint(dot, radius);
+  context.globalAlpha = 0.85;
+  for (const dot of dots) if (isShown(dot)) paint(dot, matches ? radius + 1.5 : radius);
+  context.globalAlpha = 1;
+  drawNames(page, card);
+  const current = pointed ?? selected;
+  if (current) {
+    paint(current, radius + 3);
+    Object.assign(context, { strokeStyle: page.color, lineWidth: 2 }).stroke();
+  }
+}
+
+// Names each topic, or each subtopic of the one singled out, as fully as there is room for.
+function drawNames(page, card) {
+  let groups = (singled ? [singled] : [...topics.values()]).filter((topic) => topic.id !== null);
+  if (groups.length === 1 && groups[0].dots.some((dot) => dot.subtopic_id in subtopics)) {
+    const [topic] = groups, within = (id) => topic.dots.filter((dot) => dot.subtopic_id === +id);
+    groups = Object.entries(subtopics).map(([id, name]) => ({ name, colour: topic.colour, dots: within(id) }));
+  }
+  const size = view.width < 500 ? 11 : 12.5, height = size + 8, taken = [];
+  Object.assign(context, { font: `600 ${size}px ${page.fontFamily}`, textAlign: "center", textBaseline: "middle" });
+  const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+  const names = groups.filter((group) => group.dots.length).map((group) => {
+    const places = group.dots.map(place), [x, y] = [0, 1].map((axis) => median(places.map((place) => place[axis])));
+    // A label would hide a small island, so there it goes above.
+    const rise = median(places.map((place) => Math.abs(place[1] - y)));
+    return { group, x, y: rise < 1.2 * height ? Math.max(y - 2 * rise - height * 0.7, height / 2) : y };
+  }).filter(({ x, y }) => isInView([x, y]));
+  const room = (1.3 * view.width * view.zoom) / Math.sqrt(2 * names.length);
+  for (const { group, x, y } of names) {
+    const terms = group.name.split(", "), texts = terms.map((_, cut) => terms.slice(0, terms.length - cut).join(", "));
+    const boxes = texts.flatMap((text, at) => {
+      const width = context.measureText(text).width + 14, left = clamp(x - width / 2, 2, view.width - width - 2);
+      if (width > room && at < texts.length - 1) return [];
+      return [0, -1, 1].map((row) => ({ text, left, width, top: y - height / 2 + row * (height + 2) }));
+    });
+    const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < height;
+    const box = boxes.find((box) => !taken.some((other) => overlap(box, other)));
+    if (!box) continue;
+    taken.push(box);
+    context.beginPath();
+    context.roundRect(box.left, box.top, box.width, height, height / 2);
+    Object.assign(context, { globalAlpha: matches ? 0.5 : 0.88, fillStyle: card }).fill();
+    Object.assign(context, { strokeStyle: group.colour, lineWidth: 1 }).stroke();
+    Object.assign(context, { globalAlpha: matches ? 0.6 : 1, fillStyle: page.color });
+    context.fillText(box.text, box.left + box.width / 2, box.top + height / 2 + 0.5);
+  }
+  context.globalAlpha = 1;
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+const mark = (dot) => element("i", { className: `mark ${dot.topic.button.className}` });
+
+function showTip() {
+  const dot = pointed ?? selected;
+  if (tip.dot !== dot) {
+    tip.dot = dot;
+    if (!dot) return tip.replaceChildren();
+    const name = [dot.topic.name, subtopics[dot.subtopic_id]].filter(Boolean).join(" › ");
+    const id = element(dot.url ? "a" : "bdi", dot.url ? { href: dot.url, rel: "noreferrer" } : {}, dot.id);
+    tip.replaceChildren(
+      element("strong", {}, mark(dot), " ", element("bdi", {}, name)),
+      element("p", { dir: "auto" }, dot.excerpt),
+      element("p", { className: "small muted" }, id, ` · ${dot.verdict}`, dot.words && ` · key words: ${dot.words}`),
+    );
+  }
+  if (!dot) return;
+  const [x, y] = place(dot), below = y + 16 + tip.offsetHeight < view.height;
+  tip.style.left = `${clamp(x - tip.offsetWidth / 2, 4, view.width - tip.offsetWidth - 4)}px`;
+  tip.style.top = `${clamp(below ? y + 16 : y - 16 - tip.offsetHeight, 0, view.height - tip.offsetHeight)}px`;
+}
+
+function update() {
+  const edge = 0.5 / view.zoom;
+  [view.x, view.y] = [clamp(view.x, edge, 1 - edge), clamp(view.y, edge, 1 - edge)];
+  canvas.classList.toggle("zoomed", view.zoom > 1);
+  showTip();
+  cancelAnimationFrame(frame);
+  frame = requestAnimationFrame(draw);
+}
+
+// The shown dot with the least cost, given its offset from a place.
+function best([x, y], cost, limit = Infinity) {
+  let found = null;
+  for (const dot of dots.filter(isShown)) {
+    const [dotX, dotY] = place(dot), paid = cost(dotX - x, dotY - y);
+    if (paid < limit) [found, limit] = [dot, paid];
+  }
+  return found;
+}
+const under = (event, reach) => best([event.offsetX, event.offsetY], (dx, dy) => Math.hypot(dx, dy), reach);
+
+function select(dot) {
+  [selected, pointed] = [dot, null];
+  if (dot && !isInView(place(dot))) [view.x, view.y] = [dot.x / 1e4, dot.y / 1e4];
+  update();
+}
+
+// Zooms about a place on the canvas, which stays where it is.
+function zoom(factor, [x, y] = selected ? place(selected) : [view.width / 2, view.height / 2]) {
+  const before = view.zoom;
+  view.zoom = clamp(before * factor, 1, MAX_ZOOM);
+  view.x += ((x - view.width / 2) / scale(view.width)) * (view.zoom / before - 1);
+  view.y += ((y - view.height / 2) / scale(view.height)) * (view.zoom / before - 1);
+  update();
+}
+
+function search() {
+  const words = fold(find.value).split(/\s+/).filter(Boolean);
+  const holds = (dot) => {
+    dot.folded ??= fold(`${dot.excerpt} ${dot.words} ${dot.id}`);
+    return words.every((word) => dot.folded.includes(word));
+  };
+  matches = words.length ? new Set(dots.filter(holds)) : null;
+  const found = matches ? dots.filter(isShown) : [];
+  const result = (dot) => element("button", { onclick: () => select(dot) }, mark(dot), element("bdi", {}, dot.excerpt));
+  $("#results").replaceChildren(...found.slice(0, MAX_RESULTS).map((dot) => element("li", {}, result(dot))));
+  [$("#results").hidden, $("#legend").hidden] = [!matches, !!matches];
+  const among = `${(singled?.dots ?? dots).length.toLocaleString("en")} ${singled ? `in “${singled.name}”` : "on the map"}`;
+  const listed = found.length > MAX_RESULTS ? `; ${MAX_RESULTS} are listed` : "";
+  $("#found").textContent = matches ? `${found.length.toLocaleString("en")} of the ${among}${listed}` : "";
+  select(null);
+}
+
+function single(topic) {
+  singled = topic;
+  for (const other of topics.values()) other.button.setAttribute("aria-pressed", other === singled);
+  search();
+}
+
+let drag = null;
+canvas.onpointerdown = (event) => (drag = { x: event.clientX, y: event.clientY, from: { ...view }, moved: false });
+canvas.onpointermove = (event) => {
+  if (drag && event.buttons && view.zoom > 1) {
+    const [dx, dy] = [event.clientX - drag.x, event.clientY - drag.y];
+    drag.moved ||= Math.hypot(dx, dy) > 4;
+    [view.x, view.y] = [drag.from.x - dx / scale(view.width), drag.from.y - dy / scale(view.height)];
+    return update();
+  }
+  const dot = under(event, 14);
+  if (dot === pointed) return;
+  pointed = dot;
+  update();
+};
+canvas.onpointerleave = () => {
+  pointed = null;
+  update();
+};
+canvas.onclick = (event) => drag?.moved || select(under(event, 24));
+canvas.ondblclick = (event) => zoom(2, [event.offsetX, event.offsetY]);
+// A plain wheel must still scroll the page; a pinch on a trackpad comes as a wheel with Control held.
+canvas.addEventListener("wheel", (event) => {
+  if (!event.ctrlKey && !event.metaKey) return;
+  event.preventDefault();
+  zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 100), [event.offsetX, event.offsetY]);
+}, { passive: false });
+
+canvas.onkeydown = (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const heading = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  const factor = { "+": 1.6, "=": 1.6, "-": 0.625 }[event.key];
+  if (heading && selected) {
+    const cost = (dx, dy) => {
+      const ahead = dx * heading[0] + dy * heading[1], aside = Math.abs(dx * heading[1] + dy * heading[0]);
+      return ahead > 0 ? ahead + 2 * aside : Infinity;
+    };
+    select(best(place(selected), cost) ?? selected);
+  } else if (heading) select(best([view.width / 2, view.height / 2], (dx, dy) => Math.hypot(dx, dy)));
+  else if (factor) zoom(factor);
+  else if (event.key === "Escape") {
+    [view.zoom, find.value] = [1, ""];
+    single(null);
+  } else return;
+  event.preventDefault();
+};
+
+find.oninput = search;
+for (const topic of topics.values()) topic.button.onclick = () => single(topic === singled ? null : topic);
+for (const button of document.querySelectorAll("[data-zoom]")) button.onclick = () => zoom(+button.dataset.zoom);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+addEventListener("beforeprint", draw);
+new ResizeObserver(draw).observe(canvas);
+draw();

@@ -1,0 +1,18 @@
+//! The look that the report shares with the server's pages.
+
+/// Colours for light and dark, type, controls and tables; the classes `page`, `card`, `muted`, `small`, `eyebrow`,
+/// `plain`, `scroll`, `unseen` and `number`; and the topics' palette, for which see [`topic_class`].
+pub const STYLESHEET: &str = concat!(include_str!("assets/base.css"), include_str!("assets/palette.css"));
+
+const COLOURS: u32 = 10;
+const SHAPES: u32 = 5;
+
+/// The classes of [`STYLESHEET`] that give a `mark` or a `bar`, on the same element or inside it, a topic's colour and
+/// shape. Fifty ids in a row all differ in one or the other, so that colour is never the only sign.
+///
+/// ```
+/// assert_eq!(latenta::report::topic_class(12), "colour-2 shape-3");
+/// ```
+pub fn topic_class(id: u32) -> String {
+    format!("colour-{} shape-{}", id % COLOURS, (id % SHAPES + id / COLOURS) % SHAPES)
+}
