@@ -25,6 +25,8 @@
 #![forbid(unsafe_code)]
 
 pub mod atomic;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod document;
 #[cfg(feature = "embedder")]
 pub mod embedder;

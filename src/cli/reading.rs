@@ -1,0 +1,101 @@
+//! How every command opens its inputs.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::thread;
+
+use anyhow::{Result, ensure};
+
+use super::Context;
+use super::console::{Bar, Console};
+use crate::Document;
+use crate::input::{self, InputError, InputOptions, Reader};
+
+impl Context {
+    /// Starts reading `paths`, or standard input if there are none.
+    ///
+    /// Refuses `outputs` that would replace an input, one of the files to `keep` (such as the model) or each other.
+    pub(super) fn open(
+        &self,
+        paths: &[PathBuf],
+        options: &InputOptions,
+        outputs: &[&Path],
+        keep: &[&Path],
+    ) -> Result<Documents> {
+        let stdin = [PathBuf::from("-")];
+        let paths = if paths.is_empty() { &stdin } else { paths };
+        check_outputs(outputs, &Vec::from_iter(paths.iter().map(PathBuf::as_path).chain(keep.iter().copied())))?;
+
+        let mut inputs = input::open(paths, options)?;
+        let console = self.console.clone();
+        inputs.on_skip(move |fault| console.warn(format_args!("skipped {fault}")));
+        let is_typed = paths.contains(&stdin[0]) && io::stdin().is_terminal();
+        if is_typed {
+            self.console.note("reading standard input: type one text a line, and end with Ctrl-D");
+        }
+        let bar = (!is_typed).then(|| self.console.reading_bar(inputs.progress()));
+        let read = move || Ok((inputs.next_batch()?, inputs.skipped()));
+        let next = if rayon::current_num_threads() == 1 { Box::new(read) } else { read_ahead(read)? };
+        Ok(Documents { next: Some(next), console: self.console.clone(), bar })
+    }
+}
+
+/// Refuses `outputs` that would replace one of the files to `keep`, or each other.
+pub(super) fn check_outputs(outputs: &[&Path], keep: &[&Path]) -> Result<()> {
+    let mut places = Vec::new();
+    for output in outputs.iter().filter(|&&output| output != Path::new("-")) {
+        input::check_output(output, keep)?;
+        let absolute = std::path::absolute(output)?;
+        let in_real_folder = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+        let place = output.canonicalize().ok().or_else(in_real_folder).unwrap_or(absolute);
+        let is_device = place.exists() && !place.is_file();
+        ensure!(
+            is_device || !places.contains(&place),
+            "{} is named for two outputs; give each its own file",
+            output.display()
+        );
+        places.push(place);
+    }
+    Ok(())
+}
+
+/// A batch unless the inputs have ended, and how much has been skipped.
+type Step = Result<(Option<Vec<Document>>, u64), InputError>;
+type Next = Box<dyn FnMut() -> Step + Send>;
+
+/// Reads each batch while the one before is in use. The thread is never joined: it may be waiting on a pipe.
+fn read_ahead(mut read: impl FnMut() -> Step + Send + 'static) -> io::Result<Next> {
+    let (sender, receiver) = mpsc::sync_channel(0);
+    // As much as a main thread has: the limits on nesting count on it.
+    thread::Builder::new().stack_size(8 << 20).spawn(move || {
+        let mut has_more = true;
+        while has_more {
+            let step = read();
+            has_more = matches!(step, Ok((Some(_), _)));
+            has_more &= sender.send(step).is_ok();
+        }
+    })?;
+    Ok(Box::new(move || receiver.recv().unwrap_or_else(|_| Err(InputError::Other("the reader stopped early".into())))))
+}
+
+/// The documents of a command's inputs, with a bar while they last.
+pub(super) struct Documents {
+    next: Option<Next>,
+    console: Console,
+    bar: Option<Bar>,
+}
+
+impl Reader for Documents {
+    fn next_batch(&mut self) -> Result<Option<Vec<Document>>, InputError> {
+        let Some(next) = &mut self.next else { return Ok(None) };
+        let (batch, skipped) = next()?;
+        if batch.is_none() {
+            (self.next, self.bar) = (None, None);
+            if skipped > 0 {
+                self.console.warn(format_args!("skipped {skipped} record(s) or file(s) in all"));
+            }
+        }
+        Ok(batch)
+    }
+}

@@ -1,0 +1,173 @@
+//! Results as rows: JSON Lines, a JSON array, CSV, TSV or a table, written a batch at a time in constant memory.
+
+mod cells;
+mod delimited;
+pub(super) mod table;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::console::Console;
+use crate::atomic::AtomicFile;
+use cells::{Cell, Columns, Splitter};
+use table::Table;
+
+/// Rows that one thread serialises at a time.
+const CHUNK: usize = 512;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Format {
+    Table,
+    Jsonl,
+    Json,
+    Csv,
+    Tsv,
+}
+
+impl Format {
+    /// The format for `output` when none is asked for.
+    fn of(output: Option<&Path>) -> Result<Self> {
+        let Some(path) = output else { return Ok(if io::stdout().is_terminal() { Self::Table } else { Self::Jsonl }) };
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("jsonl" | "ndjson") => Self::Jsonl,
+            Some("json") => Self::Json,
+            Some("csv") => Self::Csv,
+            Some("tsv") => Self::Tsv,
+            _ if path.starts_with("/dev") => Self::Jsonl,
+            _ => bail!("the name {} gives no format to write; end it in .jsonl, .json, .csv or .tsv", path.display()),
+        })
+    }
+}
+
+/// Starts a file that appears only when committed, with an error that names it.
+pub(super) fn create_file(path: &Path) -> Result<AtomicFile> {
+    AtomicFile::create(path).map_err(|error| {
+        let (path, cause) = (path.display(), error.kind());
+        anyhow::anyhow!("can't write {path}: {cause}; name a file in a folder that exists and that you can write to")
+    })
+}
+
+/// A writer of rows: structs or maps. A file appears only on [`finish`](Self::finish).
+///
+/// In a cell, a list of plain values is joined by commas, and anything deeper stays JSON.
+pub(super) struct Rows {
+    format: Format,
+    file: Option<(AtomicFile, PathBuf)>,
+    console: Console,
+    columns: Columns,
+    table: Table,
+    is_started: bool,
+}
+
+impl Rows {
+    /// Writes to `output`; to standard output if that is `None` or `-`.
+    pub fn create(output: Option<&Path>, format: Option<Format>, console: &Console) -> Result<Self> {
+        let output = output.filter(|&path| path != Path::new("-"));
+        let format = format.map_or_else(|| Format::of(output), Ok)?;
+        let file = output.map(|path| create_file(path).map(|file| (file, path.to_owned()))).transpose()?;
+        let table = if file.is_some() { Table::default() } else { Table::for_terminal() };
+        Ok(Self { format, file, console: console.clone(), columns: Columns::default(), table, is_started: false })
+    }
+
+    /// The columns of a table, CSV or TSV, leaving out any other key. By default, the keys of the first batch.
+    #[must_use]
+    pub fn columns(self, names: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { columns: Columns::declared(names.into_iter().map(Into::into).collect()), ..self }
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// Whether rows become cells, so that a caller may want to spread a list over several keys.
+    pub fn is_flat(&self) -> bool {
+        !matches!(self.format, Format::Jsonl | Format::Json)
+    }
+
+    pub fn write<T: Serialize + Sync>(&mut self, rows: &[T]) -> Result<()> {
+        if rows.is_empty() {
+            return Ok(());
+        }
+        if self.is_flat() && !self.is_started {
+            self.columns.learn(rows)?;
+        }
+        let is_first = self.start()?;
+        if self.format == Format::Table {
+            return rows.chunks(CHUNK).try_for_each(|rows| {
+                let (mut splitter, mut page) = (Splitter::default(), Vec::new());
+                for row in rows {
+                    page.push(splitter.cells(row, &self.columns)?.map(Cell::shown).collect());
+                }
+                let text = self.table.page(self.columns.names(), &page);
+                self.put(text.as_bytes())
+            });
+        }
+        let (format, columns) = (self.format, &self.columns);
+        let encode = |rows| encode(rows, format, columns);
+        let chunks: Vec<_> = match rows.len() {
+            ..=CHUNK => vec![encode(rows)?],
+            _ => rows.par_chunks(CHUNK).map(encode).collect::<Result<_>>()?,
+        };
+        // Each element of an array follows a comma, but for the first.
+        let mut skip = usize::from(is_first && format == Format::Json);
+        chunks.iter().try_for_each(|chunk| self.put(&chunk[std::mem::take(&mut skip)..]))
+    }
+
+    /// Ends the output, and puts a file in place.
+    pub fn finish(mut self) -> Result<()> {
+        self.start()?;
+        if self.format == Format::Json {
+            self.put(b"\n]\n")?;
+        }
+        self.file
+            .map_or(Ok(()), |(file, path)| file.commit().with_context(|| format!("can't write {}", path.display())))
+    }
+
+    /// Writes what comes before the rows, and says whether that was still to do.
+    fn start(&mut self) -> Result<bool> {
+        if std::mem::replace(&mut self.is_started, true) {
+            return Ok(false);
+        }
+        let mut head = Vec::new();
+        match self.format {
+            Format::Json => head.push(b'['),
+            Format::Csv | Format::Tsv if !self.columns.names().is_empty() => {
+                // Excel needs the mark to read UTF-8; the next program in a pipe would take it for text.
+                head.extend(if self.file.is_some() { "\u{feff}" } else { "" }.bytes());
+                let names = self.columns.names().iter().map(|name| Cell::Text(name.as_bytes()));
+                delimited::write_row(names, self.format, &mut head);
+            }
+            _ => {}
+        }
+        self.put(&head).map(|()| true)
+    }
+
+    fn put(&mut self, bytes: &[u8]) -> Result<()> {
+        match &mut self.file {
+            Some((file, path)) => file.write_all(bytes).with_context(|| format!("can't write {}", path.display())),
+            None => self.console.print(bytes).context("can't write to standard output"),
+        }
+    }
+}
+
+fn encode(rows: &[impl Serialize], format: Format, columns: &Columns) -> Result<Vec<u8>> {
+    let (mut out, mut splitter) = (Vec::with_capacity(128 * rows.len()), Splitter::default());
+    for row in rows {
+        match format {
+            Format::Jsonl => {
+                serde_json::to_writer(&mut out, row)?;
+                out.push(b'\n');
+            }
+            Format::Json => {
+                out.extend(b",\n");
+                serde_json::to_writer(&mut out, row)?;
+            }
+            _ => delimited::write_row(splitter.cells(row, columns)?, format, &mut out),
+        }
+    }
+    Ok(out)
+}
