@@ -8,6 +8,7 @@ use crate::{Answer, Choice, Document, excerpt};
 /// Longer ids and addresses are no use to a reader, and would swell the page.
 const MAX_ID_BYTES: usize = 120;
 const MAX_URL_BYTES: usize = 500;
+const MAX_HEADING_BYTES: usize = 120;
 
 #[derive(Clone, Serialize)]
 pub struct Entry<'m> {
@@ -31,7 +32,7 @@ pub struct Entry<'m> {
 
 impl<'m> Entry<'m> {
     pub fn new(document: &Document, answer: &Answer<'m>) -> Self {
-        let title = document.title.as_deref().unwrap_or_default().trim();
+        let title = document.title.as_deref().or_else(|| heading(&document.text)).unwrap_or_default().trim();
         // Any other scheme could run a script when followed.
         let is_web = |url: &&String| url.starts_with("https://") || url.starts_with("http://");
         Self {
@@ -55,9 +56,17 @@ impl<'m> Entry<'m> {
     }
 }
 
+/// A short first line that stands apart from the text below it, and is no sentence or greeting.
+fn heading(text: &str) -> Option<&str> {
+    let mut lines = text[..text.floor_char_boundary(2 * MAX_HEADING_BYTES)].lines().map(str::trim_end);
+    let (first, gap, _) = (lines.next()?, lines.next()?, lines.next()?);
+    (gap.is_empty() && first.len() <= MAX_HEADING_BYTES && !first.ends_with(['.', ',', ':', '。'])).then_some(first)
+}
+
 /// `text` without the line that repeats its title.
 fn body<'t>(text: &'t str, title: &str) -> &'t str {
-    text.strip_prefix(title).filter(|rest| rest.is_empty() || rest.starts_with(['\n', '\r'])).unwrap_or(text)
+    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
+    if first.trim() == title { rest } else { text }
 }
 
 /// Keeps the end, where paths and addresses differ.

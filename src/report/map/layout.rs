@@ -17,9 +17,13 @@ use crate::linalg::dense::Dense;
 use crate::linalg::kernels::LANES;
 use crate::lsa::{Dims, Lsa, SparseMatrix};
 
-// Set by eye on news, forum posts and titles, from 60 to 100,000 documents.
 const STEPS: usize = 150;
 const MOMENTUM: f32 = 0.8;
+// The pulls towards neighbours, the topic's middle and the map's, beside a repulsion of 1. They were set by eye on
+// news and forum posts, for islands that fill the frame and keep clear water between them.
+const ATTRACTION: f32 = 0.4;
+const COHESION: f32 = 0.03;
+const GRAVITY: f32 = 0.008;
 /// How many others repel a document in one step.
 const REPELLERS: usize = 128;
 
@@ -33,8 +37,6 @@ pub fn lay_out(vectors: &Dense, memberships: &[Membership]) -> Result<Vec<Place>
     let mut places = start(vectors, &topics, &mut random)?;
     let mut velocities = vec![[0.0; 2]; n];
     let repellers = REPELLERS.min(n - 1);
-    let (pull, gravity, push, tug) =
-        (crate::knob("PULL", 0.02), crate::knob("GRAV", 0.002), crate::knob("PUSH", 1.0), crate::knob("TUG", 1.0));
     for step in 0..STEPS {
         let progress = step as f32 / STEPS as f32;
         // The order is random, so any run of documents is a random sample. Written twice over, a run can wrap round.
@@ -47,14 +49,14 @@ pub fn lay_out(vectors: &Dense, memberships: &[Membership]) -> Result<Vec<Place>
         let forces: Vec<_> = (0..n).into_par_iter().with_min_len(512).map(forces_on).collect();
         let crowding = forces.iter().map(|(_, [.., weight])| weight).sum::<f32>() / n as f32;
         // Weak at first, so that topics can pass each other; and the steps shrink, so that the sampling noise settles.
-        let push = push * (0.1 + 2.0 * progress).min(1.0) / crowding.max(f32::EPSILON);
+        let push = (0.1 + 2.0 * progress).min(1.0) / crowding.max(f32::EPSILON);
         let pace = (3.0 * (1.0 - progress)).min(1.0);
         let middles = topics.middles(&places);
         for (own, (attraction, repulsion)) in forces.iter().enumerate() {
             for axis in 0..2 {
                 let (place, velocity) = (&mut places[own][axis], &mut velocities[own][axis]);
-                let homeward = memberships[own].confidence * (middles[topics.of[own]][axis] - *place);
-                let force = tug * attraction[axis] + push * repulsion[axis] + pull * homeward - gravity * *place;
+                let homeward = memberships[own].hold * (middles[topics.of[own]][axis] - *place);
+                let force = ATTRACTION * attraction[axis] + push * repulsion[axis] + COHESION * homeward - GRAVITY * *place;
                 *velocity = MOMENTUM * *velocity + force;
                 *place += pace * *velocity;
             }

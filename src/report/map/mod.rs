@@ -32,7 +32,8 @@ struct Membership {
     /// The best topic's id, even for a document that was refused it.
     topic: u32,
     subtopic: Option<u32>,
-    confidence: f32,
+    /// How firmly, from 0 to 1. The root of the confidence, so that even a doubtful model's topics show.
+    hold: f32,
 }
 
 pub struct Map {
@@ -78,7 +79,7 @@ impl<'m> Sample<'m> {
         self.kept.par_extend(entrants.par_iter().enumerate().with_min_len(64).map(|(row, &(key, index))| {
             let answer = &answers[index];
             let membership =
-                Membership { topic: answer.best.topic_id, subtopic: answer.subtopic_id, confidence: answer.confidence };
+                Membership { topic: answer.best.topic_id, subtopic: answer.subtopic_id, hold: answer.confidence.sqrt() };
             (key, (Entry::new(&documents[index], answer), membership, vectors.row(row).to_vec()))
         }));
         Ok(())

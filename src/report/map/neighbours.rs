@@ -35,10 +35,10 @@ pub fn neighbours(vectors: &Dense, memberships: &[Membership]) -> Vec<Vec<usize>
 }
 
 fn nearest(own: usize, cosines: &[f32], memberships: &[Membership]) -> Vec<usize> {
-    // In a handful of documents, a dozen neighbours would join every topic to every other.
-    let wanted = NEIGHBOURS.min(cosines.len().isqrt());
+    // Among few documents, a dozen neighbours would join each to most of its topic, and the island would be a ring.
+    let wanted = NEIGHBOURS.min(cosines.len().isqrt().div_ceil(3));
     let mine = memberships[own];
-    let most_bonus = mine.confidence * (TOPIC_BONUS + mine.subtopic.map_or(0.0, |_| SUBTOPIC_BONUS));
+    let most_bonus = mine.hold * (TOPIC_BONUS + mine.subtopic.map_or(0.0, |_| SUBTOPIC_BONUS));
     let (mut best, mut floor) = (Vec::<(f32, usize)>::with_capacity(wanted + 1), f32::MIN);
     for (other, &cosine) in cosines.iter().enumerate() {
         if cosine + most_bonus <= floor || other == own {
@@ -47,7 +47,7 @@ fn nearest(own: usize, cosines: &[f32], memberships: &[Membership]) -> Vec<usize
         let theirs = memberships[other];
         let bonus = TOPIC_BONUS * f32::from(mine.topic == theirs.topic)
             + SUBTOPIC_BONUS * f32::from(mine.subtopic.is_some() && mine.subtopic == theirs.subtopic);
-        let score = cosine + bonus * mine.confidence * theirs.confidence;
+        let score = cosine + bonus * mine.hold * theirs.hold;
         if score > floor {
             best.insert(best.partition_point(|&(kept, _)| kept >= score), (score, other));
             best.truncate(wanted);
