@@ -40,8 +40,8 @@ impl InputArgs {
             text_fields: self.text_fields.clone(),
             id_field: self.id_field.clone(),
             label_field: self.label_field.clone(),
-            keep_fields: false,
             skip_bad: self.skip_bad,
+            ..InputOptions::default()
         }
     }
 }

@@ -2,15 +2,22 @@
 //!
 //! They share a `Context`, which opens inputs (`reading`), writes results (`rows`) and talks to the user (`console`).
 
+mod answers;
+mod classify;
 mod console;
+mod evaluate;
+mod fit;
 mod input_args;
 mod library;
 mod model_args;
 mod reading;
 mod report;
 mod rows;
+mod saving;
 mod search;
 mod serve;
+mod topics;
+mod update;
 mod vectors;
 
 use std::ffi::OsString;
@@ -29,6 +36,9 @@ const MAX_THREADS: usize = 1024;
 /// Finds and names the topics in unlabelled documents, then sorts new text into them.
 #[derive(Parser)]
 #[command(name = "latenta", bin_name = "latenta", version, max_term_width = 110)]
+#[command(after_help = "Start with:
+  latenta fit docs/
+  latenta classify --text \"The striker scored twice\"")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -48,6 +58,11 @@ struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    Fit(fit::Args),
+    Classify(classify::Args),
+    Evaluate(evaluate::Args),
+    Topics(topics::Args),
+    Update(update::Args),
     Search(search::Args),
     Vectors(vectors::Args),
     Report(report::Args),
@@ -104,6 +119,11 @@ fn dispatch(cli: Cli, context: &Context) -> Result<()> {
         );
     }
     match cli.command {
+        Command::Fit(args) => fit::run(args, context),
+        Command::Classify(args) => classify::run(args, context),
+        Command::Evaluate(args) => evaluate::run(args, context),
+        Command::Topics(args) => topics::run(args, context),
+        Command::Update(args) => update::run(args, context),
         Command::Search(args) => search::run(args, context),
         Command::Vectors(args) => vectors::run(args, context),
         Command::Report(args) => report::run(args, context),

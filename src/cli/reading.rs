@@ -9,8 +9,8 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use super::console::{Bar, Console};
-use crate::Document;
-use crate::input::{self, InputError, InputOptions, Reader};
+use crate::input::{self, InputError, InputOptions, Reader, UnreadDates};
+use crate::{Corpus, Document};
 
 impl Context {
     /// Starts reading `paths`, or standard input if there are none.
@@ -37,7 +37,12 @@ impl Context {
         let bar = (!is_typed).then(|| self.console.reading_bar(inputs.progress()));
         let read = move || Ok((inputs.next_batch()?, inputs.skipped()));
         let next = if rayon::current_num_threads() == 1 { Box::new(read) } else { read_ahead(read)? };
-        Ok(Documents { next: Some(next), console: self.console.clone(), bar })
+        Ok(Documents {
+            next: Some(next),
+            console: self.console.clone(),
+            bar,
+            unread_dates: options.unread_dates.clone(),
+        })
     }
 }
 
@@ -84,6 +89,17 @@ pub(super) struct Documents {
     next: Option<Next>,
     console: Console,
     bar: Option<Bar>,
+    unread_dates: UnreadDates,
+}
+
+impl Documents {
+    pub fn into_corpus(mut self) -> Result<Corpus> {
+        let mut corpus = Corpus::new();
+        while let Some(batch) = self.next_batch()? {
+            corpus.extend(batch)?;
+        }
+        Ok(corpus)
+    }
 }
 
 impl Reader for Documents {
@@ -92,6 +108,7 @@ impl Reader for Documents {
         let (batch, skipped) = next()?;
         if batch.is_none() {
             (self.next, self.bar) = (None, None);
+            self.unread_dates.message().inspect(|message| self.console.warn(message));
             if skipped > 0 {
                 self.console.warn(format_args!("skipped {skipped} record(s) or file(s) in all"));
             }

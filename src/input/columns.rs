@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use super::source::place;
-use super::{Cause, InputOptions, date};
+use super::{Cause, InputOptions, UnreadDates};
 use crate::Document;
 
 // The usual names, best first, as `fold` spells them.
@@ -28,6 +28,7 @@ pub(super) struct Columns {
     label: Option<usize>,
     url: Option<usize>,
     date: Option<usize>,
+    unread_dates: UnreadDates,
 }
 
 impl Columns {
@@ -69,7 +70,8 @@ impl Columns {
         if texts.is_empty() {
             return Err(Cause::NoTextColumn(owned(names)));
         }
-        Ok(Self { texts, title, id, label, url: usual(URL).unwrap_or(None), date: usual(DATE).unwrap_or(None) })
+        let (url, date) = (usual(URL).unwrap_or(None), usual(DATE).unwrap_or(None).filter(|_| !options.ignore_dates));
+        Ok(Self { texts, title, id, label, url, date, unread_dates: options.unread_dates.clone() })
     }
 
     pub fn uses(&self, column: usize) -> bool {
@@ -82,7 +84,8 @@ impl Columns {
         let cell = |column: Option<usize>| cells.get(column?).map(|cell| &**cell).filter(|cell| !is_blank(cell));
         let id = cell(self.id).map_or_else(|| place(name, line), str::to_owned);
         let (label, title) = (cell(self.label).map(label), cell(self.title).map(|cell| tidy(cell.into())));
-        let (url, date) = (cell(self.url).map(|cell| cell.trim().into()), cell(self.date).and_then(date::parse));
+        let url = cell(self.url).map(|cell| cell.trim().into());
+        let date = cell(self.date).and_then(|cell| self.unread_dates.parse(cell, name, line));
         let parts = self.texts.iter().filter_map(|&column| Some(tidy(std::mem::take(cells.get_mut(column)?))));
         Document { id, text: parts.reduce(join).unwrap_or_default(), label, title, url, date, ..Document::default() }
     }

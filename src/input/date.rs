@@ -1,7 +1,48 @@
 //! Dates in any spelling that can mean only one day.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use jiff::Timestamp;
 use jiff::fmt::{rfc2822, strtime};
+
+/// The cells of date columns that gave no date. Clones share the count.
+#[derive(Clone, Debug, Default)]
+pub struct UnreadDates(Arc<Mutex<Option<Unread>>>);
+
+/// How many there are, and the first.
+#[derive(Debug)]
+struct Unread {
+    count: u64,
+    file: String,
+    line: u64,
+    cell: String,
+}
+
+impl UnreadDates {
+    /// One line on all of them, if there are any.
+    pub fn message(&self) -> Option<String> {
+        let unread = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let Unread { count, file, line, cell } = unread.as_ref()?;
+        Some(format!(
+            "{count} document(s) get no date, because theirs is ambiguous or not a date, first {cell:?} in {file}, line \
+             {line}; write dates as 2024-03-31"
+        ))
+    }
+
+    /// The date in `cell`, counting it if there is none.
+    pub(super) fn parse(&self, cell: &str, file: &str, line: u64) -> Option<Timestamp> {
+        parse(cell).or_else(|| {
+            let mut unread = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let count = unread.as_ref().map_or(0, |first| first.count) + 1;
+            match &mut *unread {
+                // The rows of a file are parsed in any order.
+                Some(first) if first.line < line || first.file != file => first.count = count,
+                _ => *unread = Some(Unread { count, file: file.into(), line, cell: format!("{:.40}", cell.trim()) }),
+            }
+            None
+        })
+    }
+}
 
 /// A time without an offset is in UTC. "01/02/2024" is ambiguous and gives no date.
 pub(super) fn parse(cell: &str) -> Option<Timestamp> {

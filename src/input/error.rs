@@ -85,9 +85,6 @@ pub enum Cause {
     /// The extension names no known format.
     #[error("not a supported kind of file; if it is one under another name, give --input-format")]
     Unsupported,
-    /// A file of many documents lies in a folder of single ones.
-    #[error("a table, feed or mailbox among single documents; name it as an input of its own")]
-    Collection,
     /// The file is sound but holds no text.
     #[error("no text in it; if it is a scan, put it through text recognition (OCR) first")]
     NoText,
@@ -119,8 +116,8 @@ impl Cause {
 
     /// Whether a folder or workbook goes on without this part, even when `skip_bad` is off.
     pub(super) fn is_only_listed(&self) -> bool {
-        use Cause::{Collection, Damaged, Link, NoText, Unsupported, UnusedSheet};
-        matches!(self, Unsupported | Collection | NoText | Link | Damaged { .. } | UnusedSheet(_))
+        use Cause::{Damaged, Link, NoText, Unsupported, UnusedSheet};
+        matches!(self, Unsupported | NoText | Link | Damaged { .. } | UnusedSheet(_))
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) struct File {
 pub(super) struct Listing {
     /// The files of one document each, among those that are left out.
     pub documents: Vec<Result<File, Fault>>,
-    /// The files of many. Beside single documents they are likely an index or earlier results, and are left out.
+    /// The files of many: tables, feeds and mailboxes.
     pub collections: Vec<File>,
 }
 
@@ -62,12 +62,10 @@ pub(super) fn list(root: &Path, format: Option<Format>) -> Listing {
             }
         }
     }
-    let has_documents = found.iter().flatten().any(|file| file.format.is_single());
     let mut listing = Listing { documents: Vec::new(), collections: Vec::new() };
     for entry in found {
         match entry {
-            Ok(file) if !has_documents => listing.collections.push(file),
-            Ok(file) if !file.format.is_single() => listing.documents.push(Err(Cause::Collection.at(file.path, None))),
+            Ok(file) if !file.format.is_single() => listing.collections.push(file),
             entry => listing.documents.push(entry),
         }
     }

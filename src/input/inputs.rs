@@ -20,8 +20,16 @@ pub struct Inputs {
 }
 
 enum Part {
-    File { path: PathBuf, label: Option<String> },
-    Open { source: Box<dyn Source>, label: Option<String> },
+    File(PathBuf),
+    /// A table, feed or mailbox in a folder.
+    Found {
+        path: PathBuf,
+        label: Option<String>,
+    },
+    Open {
+        source: Box<dyn Source>,
+        label: Option<String>,
+    },
     Reader(Box<dyn Reader>),
 }
 
@@ -43,10 +51,10 @@ impl Inputs {
             let source = Box::new(Folder::new(listing.documents, self.options.clone(), self.progress.clone()));
             self.parts.push_back(Part::Open { source, label: None });
             let collections = listing.collections.into_iter();
-            self.parts.extend(collections.map(|file| Part::File { path: file.path, label: file.label }));
+            self.parts.extend(collections.map(|file| Part::Found { path: file.path, label: file.label }));
         } else {
             self.progress.expect(metadata.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()));
-            self.parts.push_back(Part::File { path: path.to_owned(), label: None });
+            self.parts.push_back(Part::File(path.to_owned()));
         }
         Ok(())
     }
@@ -72,10 +80,25 @@ impl Inputs {
         self.progress.clone()
     }
 
+    /// The documents of a batch, with their folder's `label` where they have none.
+    fn accept(&mut self, batch: Batch, label: &Option<String>) -> Result<Vec<Document>, InputError> {
+        let Batch { mut documents, faults, .. } = batch;
+        faults.into_iter().try_for_each(|fault| self.skip(fault))?;
+        if label.is_some() {
+            let unlabelled = documents.iter_mut().filter(|document| document.label.is_none());
+            unlabelled.for_each(|document| document.label.clone_from(label));
+        }
+        Ok(documents)
+    }
+
+    fn list(&mut self, fault: &Fault) {
+        self.skipped += 1;
+        (self.on_skip)(fault);
+    }
+
     fn skip(&mut self, fault: Fault) -> Result<(), InputError> {
         if self.options.skip_bad || fault.cause.is_only_listed() {
-            self.skipped += 1;
-            (self.on_skip)(&fault);
+            self.list(&fault);
             Ok(())
         } else if matches!(fault.cause, Cause::Undecodable(_)) {
             // Skipping is the wrong advice here: it would lose every row with an accent.
@@ -91,17 +114,27 @@ impl Reader for Inputs {
         // A part goes back in the queue only while it yields, so one that has failed is never read again.
         while let Some(part) = self.parts.pop_front() {
             let (documents, part) = match part {
-                Part::File { path, label } => {
-                    (Vec::new(), Part::Open { source: formats::open(&path, &self.options, &self.progress)?, label })
+                Part::File(path) => {
+                    let source = formats::open(&path, &self.options, &self.progress)?;
+                    (Vec::new(), Part::Open { source, label: None })
+                }
+                Part::Found { path, label } => {
+                    let opened = formats::open(&path, &self.options, &self.progress);
+                    match opened.and_then(|mut source| Ok((source.next_records()?, source))) {
+                        Ok((batch, source)) => {
+                            (self.accept(batch.unwrap_or_default(), &label)?, Part::Open { source, label })
+                        }
+                        // Folders also hold settings, indexes and earlier results.
+                        Err(fault) if fault.cause.is_only_listed() || matches!(fault.cause, Cause::NoTextColumn(_)) => {
+                            self.list(&fault);
+                            continue;
+                        }
+                        Err(fault) => return Err(fault.into()),
+                    }
                 }
                 Part::Open { mut source, label } => {
-                    let Some(Batch { mut documents, faults, .. }) = source.next_records()? else { continue };
-                    faults.into_iter().try_for_each(|fault| self.skip(fault))?;
-                    if label.is_some() {
-                        let unlabelled = documents.iter_mut().filter(|document| document.label.is_none());
-                        unlabelled.for_each(|document| document.label.clone_from(&label));
-                    }
-                    (documents, Part::Open { source, label })
+                    let Some(batch) = source.next_records()? else { continue };
+                    (self.accept(batch, &label)?, Part::Open { source, label })
                 }
                 Part::Reader(mut reader) => {
                     let Some(documents) = reader.next_batch()? else { continue };

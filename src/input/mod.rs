@@ -38,6 +38,7 @@ mod window;
 
 use std::path::Path;
 
+pub use date::UnreadDates;
 pub use encoding_rs::Encoding;
 pub use error::{Cause, Fault, InputError};
 pub use format::Format;

@@ -1,6 +1,6 @@
 //! What the caller can say about its inputs.
 
-use super::{Encoding, Format};
+use super::{Encoding, Format, UnreadDates};
 
 /// How to read inputs. The default finds everything from names and contents.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +19,10 @@ pub struct InputOptions {
     pub keep_fields: bool,
     /// Whether to report a malformed record and go on, instead of stopping.
     pub skip_bad: bool,
+    /// Whether to leave a table's date column unread, which is quicker.
+    pub ignore_dates: bool,
+    /// Counts the cells of a date column that give no date.
+    pub unread_dates: UnreadDates,
 }
 
 impl InputOptions {

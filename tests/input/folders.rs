@@ -8,7 +8,7 @@ fn subfolders_are_labels_and_other_files_are_listed() {
         ("in/cake/broken.pdf", b"%PDF-1.4 nothing"),
         ("in/cake/scan.pdf", &pdf("")),
         ("in/cake/z.TXT", b"rye"),
-        ("in/index.csv", b"title\nx"),
+        ("in/index.csv", b"file,pages\nx,1"),
         ("in/photo.jpg", b""),
         ("in/top.txt", b"loose"),
         ("in/.git/a.txt", b"hidden"),
@@ -16,7 +16,7 @@ fn subfolders_are_labels_and_other_files_are_listed() {
     let (documents, skips) = read_in(root.path(), "in", &InputOptions::default()).unwrap();
     let found: Vec<_> = documents.iter().map(|document| (document.label.as_deref(), &*document.text)).collect();
     assert_eq!(found, [(Some("cake"), "rye"), (Some("tea"), "black"), (Some("tea"), "green\ntea"), (None, "loose")]);
-    let expected = ["not a readable PDF", "no text in it", "an input of its own", "not a supported"];
+    let expected = ["not a readable PDF", "no text in it", "not a supported", "no text column"];
     assert!(skips.len() == 4 && skips.iter().zip(expected).all(|(skip, cause)| skip.contains(cause)), "{skips:?}");
 }
 
@@ -25,6 +25,20 @@ fn a_folder_of_tables_is_read_as_their_rows() {
     let root = folder(&[("in/tea/1.csv", b"id,text\n1,a"), ("in/tea/2.jsonl", br#"{"id": 2, "text": "b"}"#)]);
     let documents = input::read(root.path().join("in")).unwrap();
     assert_eq!((pairs(&documents), documents[1].label.as_deref()), (vec![("1", "a"), ("2", "b")], Some("tea")));
+}
+
+#[test]
+fn single_documents_hide_no_table_or_feed_beside_them() {
+    let root = folder(&[
+        ("in/README.md", b"about"),
+        ("in/feed.xml", b"<rss version='2.0'><channel><item><guid>f</guid><title>fed</title></item></channel></rss>"),
+        ("in/rows.csv", b"id,text\n1,row"),
+        ("in/settings.json", br#"{"port": 80}"#),
+        ("in/sitemap.xml", b"<urlset/>"),
+    ]);
+    let (documents, skips) = read_in(root.path(), "in", &InputOptions::default()).unwrap();
+    assert_eq!(pairs(&documents), [("in/README.md", "about"), ("f", "fed"), ("1", "row")]);
+    assert!(skips.len() == 2 && skips[0].contains("settings.json") && skips[1].contains("sitemap.xml"), "{skips:?}");
 }
 
 #[cfg(unix)]
@@ -41,11 +55,14 @@ fn link_loops_end() {
 #[cfg(unix)]
 #[test]
 fn an_output_may_not_be_an_input_by_any_name() {
-    let root = folder(&[("a.csv", b""), ("b.csv", b""), ("in/x/1.txt", b"tea"), ("in/results.csv", b"")]);
+    let root = folder(&[("a.csv", b""), ("b.csv", b""), ("in/x/1.txt", b"tea"), ("in/rows.csv", b"")]);
     let path = |name: &str| root.path().join(name);
     std::os::unix::fs::symlink("a.csv", path("soft.csv")).unwrap();
     std::fs::hard_link(path("a.csv"), path("hard.csv")).unwrap();
     let is_allowed = |output: &str| input::check_output(path(output), [path("a.csv"), path("in")]).is_ok();
-    assert_eq!(["a.csv", "in/../a.csv", "soft.csv", "hard.csv", "in/x/1.txt"].map(is_allowed), [false; 5]);
-    assert_eq!(["b.csv", "new.csv", "in/new.csv", "in/results.csv"].map(is_allowed), [true; 4]);
+    assert_eq!(
+        ["a.csv", "in/../a.csv", "soft.csv", "hard.csv", "in/x/1.txt", "in/rows.csv"].map(is_allowed),
+        [false; 6]
+    );
+    assert_eq!(["b.csv", "new.csv", "in/new.csv"].map(is_allowed), [true; 3]);
 }

@@ -109,3 +109,15 @@ fn a_sheet_without_text_is_listed() {
     let (_, skips) = read_with("a.xlsx", fixture("rows.xlsx"), &InputOptions::default()).unwrap();
     assert_eq!(skips, ["a.xlsx: sheet \"Notes\" has no text column"]);
 }
+
+#[test]
+fn dates_that_cannot_be_read_are_counted_with_the_first() {
+    let table = "text,date\na,2024-03-01\nb,01/02/2024\nc,\nd,soon\n";
+    for ignore_dates in [false, true] {
+        let options = InputOptions { ignore_dates, ..Default::default() };
+        assert_eq!(read_with("a.csv", table, &options).unwrap().0.len(), 4);
+        let message = options.unread_dates.message();
+        let is_exact = |text: &str| text.starts_with("2 doc") && text.contains("01/02/2024") && text.contains("line 3");
+        assert_eq!(message.as_deref().map(is_exact), (!ignore_dates).then_some(true), "{message:?}");
+    }
+}

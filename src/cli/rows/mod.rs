@@ -7,11 +7,11 @@ pub(super) mod table;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::console::Console;
+use super::console::{Console, printable};
 use crate::atomic::AtomicFile;
 use cells::{Cell, Columns, Splitter};
 use table::Table;
@@ -51,6 +51,14 @@ pub(super) fn create_file(path: &Path) -> Result<AtomicFile> {
     })
 }
 
+/// Refuses, before any work is done, a file that could not be written after it.
+pub(super) fn check_writable(path: &Path) -> Result<()> {
+    ensure!(path != Path::new("-"), "this output can't go to standard output; name a file");
+    // Opening a pipe and closing it again would end it.
+    let is_special = path.exists() && !path.is_file() && !path.is_dir();
+    if is_special { Ok(()) } else { create_file(path).map(drop) }
+}
+
 /// A writer of rows: structs or maps. A file appears only on [`finish`](Self::finish).
 ///
 /// In a cell, a list of plain values is joined by commas, and anything deeper stays JSON.
@@ -71,6 +79,12 @@ impl Rows {
         let file = output.map(|path| create_file(path).map(|file| (file, path.to_owned()))).transpose()?;
         let table = if file.is_some() { Table::default() } else { Table::for_terminal() };
         Ok(Self { format, file, console: console.clone(), columns: Columns::default(), table, is_started: false })
+    }
+
+    /// Refuses a file that rows could not be written to later.
+    pub fn check(path: &Path) -> Result<()> {
+        check_writable(path)?;
+        Format::of(Some(path)).map(drop)
     }
 
     /// The columns of a table, CSV or TSV, leaving out any other key. By default, the keys of the first batch.
@@ -115,6 +129,11 @@ impl Rows {
         // Each element of an array follows a comma, but for the first.
         let mut skip = usize::from(is_first && format == Format::Json);
         chunks.iter().try_for_each(|chunk| self.put(&chunk[std::mem::take(&mut skip)..]))
+    }
+
+    /// Writes lines for a person, in place of a table.
+    pub fn lines(&mut self, lines: impl IntoIterator<Item = String>) -> Result<()> {
+        self.put(String::from_iter(lines.into_iter().map(|line| printable(&line) + "\n")).as_bytes())
     }
 
     /// Ends the output, and puts a file in place.

@@ -1,0 +1,126 @@
+//! `latenta classify`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::Context;
+use super::answers::Answers;
+use super::input_args::InputArgs;
+use super::model_args::ModelArgs;
+use super::reading::check_outputs;
+use super::rows::Format;
+use crate::input::{InputOptions, Reader};
+use crate::{Answer, ClassifyOptions, Document, Tally, excerpt};
+
+/// Sort texts into a model's topics, each with a confidence
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  latenta classify --text \"The striker scored twice\" --top 3 --explain
+  latenta classify tickets.xlsx --keep-fields -o sorted.csv
+  tail -f new.jsonl | latenta classify -m news.latenta --min-confidence 0.8")]
+pub(super) struct Args {
+    /// Files or folders [default: standard input]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+
+    /// Classify this text instead; repeat for several
+    #[arg(short, long, conflicts_with = "inputs", allow_hyphen_values = true)]
+    text: Vec<String>,
+
+    #[command(flatten)]
+    model: ModelArgs,
+
+    /// Write the results to a .jsonl, .json, .csv or .tsv file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Also list the N best topics
+    #[arg(long, value_name = "N")]
+    top: Option<std::num::NonZeroUsize>,
+
+    /// Give no topic where the confidence is lower than this, from 0 to 1
+    #[arg(long, value_name = "P", allow_negative_numbers = true)]
+    min_confidence: Option<f32>,
+
+    /// Always name the best topic, even for text unlike any
+    #[arg(long, conflicts_with = "min_confidence")]
+    force: bool,
+
+    /// List the words that decided each answer
+    #[arg(long)]
+    explain: bool,
+
+    /// Carry every column of the input through, and add the results after them
+    #[arg(long)]
+    keep_fields: bool,
+
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+pub(super) fn run(args: Args, context: &Context) -> Result<()> {
+    let Args { force, explain, keep_fields, .. } = args;
+    let (top, min_confidence) = (args.top.map_or(0, usize::from), args.min_confidence.unwrap_or_default());
+    let options = ClassifyOptions { top, min_confidence, force, explain };
+    options.check()?;
+    let outputs = Vec::from_iter(args.output.as_deref());
+    let model = args.model.load(context)?;
+
+    if !args.text.is_empty() {
+        check_outputs(&outputs, &[&args.model.model])?;
+        let texts = Vec::from_iter((1..).zip(args.text).map(|(n, text)| Document::new(format!("text:{n}"), text)));
+        let (mut rows, answers) = (context.rows(args.output.as_deref())?, model.classify_batch(&texts, &options)?);
+        if rows.format() == Format::Table {
+            for (text, answer) in texts.iter().zip(&answers) {
+                rows.lines((texts.len() > 1).then(|| format!("“{}”", excerpt(&text.text))))?;
+                rows.lines(in_words(answer).into_iter().chain((texts.len() > 1).then(String::new)))?;
+            }
+            return rows.finish();
+        }
+        let mut out = Answers::new(rows, &model, &options, keep_fields, &context.console);
+        out.write(&texts, &answers)?;
+        return out.finish();
+    }
+
+    let reading = InputOptions { keep_fields, ignore_dates: true, ..args.input.options() };
+    let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
+    let mut out = Answers::new(context.rows(args.output.as_deref())?, &model, &options, keep_fields, &context.console);
+    let mut tally = Tally::default();
+    while let Some(batch) = documents.next_batch()? {
+        let answers = model.classify_batch(&batch, &options)?;
+        tally.add(&answers);
+        out.write(&batch, &answers)?;
+    }
+    out.finish()?;
+    context.console.note(&tally);
+    if tally.is_unusual(&model) {
+        context.console.note("unusually many are unlike any topic; `latenta update` can learn their themes");
+    }
+    Ok(())
+}
+
+/// One answer as a few lines for a person.
+fn in_words(answer: &Answer) -> Vec<String> {
+    let Answer { confidence, similarity, best, .. } = answer;
+    let mut lines = vec![match answer.reason {
+        Some(reason) => format!("no matching topic: {reason}"),
+        None => {
+            format!("{}  (topic {}, confidence {confidence:.2}, similarity {similarity:.2})", best.topic, best.topic_id)
+        }
+    }];
+    if let (Some(name), Some(id), Some(confidence)) = (answer.subtopic, answer.subtopic_id, answer.subtopic_confidence)
+    {
+        lines.push(format!("  within it: {name}  (subtopic {id}, confidence {confidence:.2})"));
+    }
+    if !answer.words.is_empty() {
+        lines.push(format!("  because of: {}", answer.words.join(", ")));
+    }
+    let others = answer.top.iter().skip(usize::from(answer.topic.is_some()));
+    let word = if answer.topic.is_some() { "or" } else { "nearest" };
+    lines.extend(
+        others
+            .map(|top| format!("  {word}: {}  (topic {}, confidence {:.2})", top.topic, top.topic_id, top.confidence)),
+    );
+    lines
+}

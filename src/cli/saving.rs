@@ -1,0 +1,105 @@
+//! What `fit` and `update` share: saving a new model, and what they write beside it.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail, ensure};
+
+use super::Context;
+use super::answers::Answers;
+use super::rows::{Rows, check_writable, create_file};
+use crate::report::Report;
+use crate::{ClassifyOptions, Corpus, Error, Fitted, Model};
+
+/// The files that can be written beside a model.
+#[derive(clap::Args)]
+pub(super) struct Extras {
+    /// Write each document's topic to a .jsonl, .json, .csv or .tsv file
+    #[arg(long, value_name = "FILE")]
+    assignments: Option<PathBuf>,
+
+    /// Write an HTML report on the topics and the documents
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+}
+
+impl Extras {
+    pub fn needs_dates(&self) -> bool {
+        self.report.is_some()
+    }
+
+    /// Every output, once it is known that each can be written.
+    pub fn check_with<'a>(&'a self, model: &'a Path) -> Result<Vec<&'a Path>> {
+        check_writable(model)?;
+        self.assignments.as_deref().map(Rows::check).transpose()?;
+        if let Some(path) = &self.report {
+            let is_html =
+                path.extension().is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("htm"));
+            ensure!(is_html, "the report is a web page; end the name {} in .html", path.display());
+            check_writable(path)?;
+        }
+        Ok([Some(model), self.assignments.as_deref(), self.report.as_deref()].into_iter().flatten().collect())
+    }
+
+    /// Saves `model` and the extras. None is put in place until all are made.
+    pub fn save_with(&self, model: &Model, path: &Path, corpus: &Corpus, context: &Context) -> Result<()> {
+        let (options, console) = (ClassifyOptions::default(), &context.console);
+        let rows = self.assignments.as_deref().map(|path| Rows::create(Some(path), None, console)).transpose()?;
+        let mut assignments = rows.map(|rows| Answers::new(rows, model, &options, false, console));
+        let mut report = self.report.as_ref().map(|_| Report::new(model));
+        let (bar, mut done) = (console.bar("writing"), 0);
+        for batch in corpus.batches().take_while(|_| self.assignments.is_some() || self.report.is_some()) {
+            let batch = batch?;
+            if let Some(assignments) = &mut assignments {
+                assignments.write(&batch, &model.classify_batch(&batch, &options)?)?;
+            }
+            report.as_mut().map(|report| report.add(&batch)).transpose()?;
+            done += batch.len();
+            bar.set("writing", done as u64, corpus.len() as u64);
+        }
+        let page = report.map(Report::finish).transpose()?;
+
+        model.save(path)?;
+        assignments.map(Answers::finish).transpose()?;
+        if let (Some(path), Some(page)) = (&self.report, page) {
+            let mut file = create_file(path)?;
+            let written = file.write_all(page.as_bytes()).and_then(|()| file.commit());
+            written.with_context(|| format!("can't write {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Refuses to replace a file that is not a model, and without `overwrite` a model that may hold someone's work.
+pub(super) fn check_replaceable(path: &Path, overwrite: bool) -> Result<()> {
+    let name = path.display();
+    match path.is_file().then(|| Model::load(path)) {
+        Some(Err(Error::ForeignModel { .. })) => bail!("{name} exists and is not a model; give -o another name"),
+        _ if overwrite => Ok(()),
+        Some(Ok(model)) if model.is_edited() => bail!(
+            "{name} holds renamed or merged topics, which would be lost; keep them with `latenta update`, give -o another \
+             name, or add --overwrite"
+        ),
+        Some(Err(Error::NewerModel { .. })) => {
+            bail!("{name} is from a newer release; give -o another name, or add --overwrite")
+        }
+        Some(Err(error @ Error::Io { .. })) => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Tells the user what a fit has to say, and where its model is.
+pub(super) fn tell(fitted: &Fitted, path: &Path, context: &Context) {
+    fitted.notes.iter().for_each(|note| context.console.note(format_args!("note: {note}")));
+    let (model, summary) = (&fitted.model, fitted.model.summary());
+    let languages = Vec::from_iter(summary.languages.iter().map(|(language, _)| language.code()));
+    context.console.note(format_args!(
+        "saved {}: {} topic(s) from {} document(s) (language {}, {} terms, {} dimensions)",
+        path.display(),
+        model.topics().len(),
+        summary.documents,
+        languages.join("+"),
+        summary.terms,
+        model.space().dims()
+    ));
+}
