@@ -40,7 +40,7 @@ impl Chart {
         whole: bool,
     ) -> Self {
         let highest = points.iter().map(|point| point.y).fold(if whole { 1.0 } else { 1e-6 }, f64::max);
-        let step = if whole { round_step(highest / 4.0).max(1.0) } else { round_step(highest / 4.0) };
+        let step = if whole { round_step(highest / 4.0).max(1.0) } else { round_step(highest / 5.0) };
         let steps = (highest / step - 1e-6).ceil();
         let place = |x: f64| 100.0 * (x - range.start()) / (range.end() - range.start());
         let height = |y: f64| 100.0 - 100.0 * y.max(0.0) / (steps * step);

@@ -2,7 +2,7 @@
 const $ = (selector) => document.querySelector(selector);
 const { dots, subtopics } = JSON.parse($("#map-data").textContent);
 const canvas = $("canvas"), context = canvas.getContext("2d"), tip = $("#tip"), find = $("#find");
-const MARGIN = 28, MAX_ZOOM = 30, MAX_RESULTS = 50;
+const MARGIN = 28, MAX_ZOOM = 30, MAX_RESULTS = 50, AREA_PER_NAME = 6000;
 
 // The legend says what each topic is called and how it looks. The key null is for no topic.
 const topics = new Map([...document.querySelectorAll("#legend button")].map((button) => {
@@ -21,6 +21,7 @@ let singled = null, matches = null, pointed = null, selected = null, frame = 0;
 
 const isShown = (dot) => (!singled || dot.topic === singled) && (!matches || matches.has(dot));
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
+const quantile = (dots, axis, share) => dots.map((dot) => dot[axis]).sort((a, b) => a - b)[Math.floor(share * dots.length)];
 const scale = (side) => (side - 2 * MARGIN) * view.zoom;
 const place = (dot) => [
   view.width / 2 + (dot.x / 1e4 - view.x) * scale(view.width),
@@ -70,38 +71,50 @@ function draw() {
   }
 }
 
-// Names each topic, or each subtopic of the one singled out, as fully as there is room for.
-function drawNames(page, card) {
-  let groups = (singled ? [singled] : [...topics.values()]).filter((topic) => topic.id !== null);
-  if (groups.length === 1 && groups[0].dots.some((dot) => dot.subtopic_id in subtopics)) {
-    const [topic] = groups, within = (id) => topic.dots.filter((dot) => dot.subtopic_id === +id);
-    groups = Object.entries(subtopics).map(([id, name]) => ({ name, colour: topic.colour, dots: within(id) }));
+// What to name: each topic, or each subtopic of the one singled out.
+function groups() {
+  if (!singled) return [...topics.values()].filter((topic) => topic.id !== null);
+  const within = ([id, name]) => ({ ...singled, name, dots: singled.dots.filter((dot) => dot.subtopic_id === +id) });
+  return singled.dots.some((dot) => dot.subtopic_id in subtopics) ? Object.entries(subtopics).map(within) : [singled];
+}
+
+// The place near a group's middle where its name hides least, with as many of the name's terms as there is room for.
+function nameBox({ group, x, y }, height, room, marks, taken) {
+  const terms = group.name.split(", "), own = new Set(group.dots);
+  const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < height + 2;
+  for (let kept = terms.length; kept > 0; kept--) {
+    const text = terms.slice(0, kept).join(", "), width = context.measureText(text).width + 14;
+    if (width > room && kept > 1) continue;
+    const left = clamp(x - width / 2, 2, view.width - width - 2);
+    const column = marks.filter(({ at }) => at[0] > left && at[0] < left + width);
+    const boxes = [0, -0.6, 0.6, -1.2, 1.2, -1.8, 1.8].map((rows) => {
+      const top = clamp(y + (rows - 0.5) * height, 2, view.height - height - 2);
+      const hidden = column.filter(({ at }) => at[1] > top - 3 && at[1] < top + height + 3);
+      // Lying on another group is worse than hiding its own, since it would seem to name that one.
+      const harm = hidden.reduce((sum, { dot }) => sum + (own.has(dot) ? 1 : 3), 0) / own.size;
+      return { text, left, width, top, cost: harm + 0.2 * Math.abs(rows) };
+    });
+    const box = boxes.sort((a, b) => a.cost - b.cost).find((box) => !taken.some((other) => overlap(box, other)));
+    if (box) return box;
   }
+}
+
+function drawNames(page, card) {
   const size = view.width < 500 ? 11 : 12.5, height = size + 8, taken = [];
   Object.assign(context, { font: `600 ${size}px ${page.fontFamily}`, textAlign: "center", textBaseline: "middle" });
-  const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-  const names = groups.filter((group) => group.dots.length).map((group) => {
-    const places = group.dots.map(place), [x, y] = [0, 1].map((axis) => median(places.map((place) => place[axis])));
-    // A label would hide a small island, so there it goes above.
-    const rise = median(places.map((place) => Math.abs(place[1] - y)));
-    return { group, x, y: rise < 1.2 * height ? Math.max(y - 2 * rise - height * 0.7, height / 2) : y };
-  }).filter(({ x, y }) => isInView([x, y]));
-  const room = (1.3 * view.width * view.zoom) / Math.sqrt(2 * names.length);
-  for (const { group, x, y } of names) {
-    const terms = group.name.split(", "), texts = terms.map((_, cut) => terms.slice(0, terms.length - cut).join(", "));
-    const boxes = texts.flatMap((text, at) => {
-      const width = context.measureText(text).width + 14, left = clamp(x - width / 2, 2, view.width - width - 2);
-      if (width > room && at < texts.length - 1) return [];
-      return [0, -1, 1].map((row) => ({ text, left, width, top: y - height / 2 + row * (height + 2) }));
-    });
-    const overlap = (a, b) => a.left < b.left + b.width && b.left < a.left + a.width && Math.abs(a.top - b.top) < height;
-    const box = boxes.find((box) => !taken.some((other) => overlap(box, other)));
+  const marks = (singled?.dots ?? dots).map((dot) => ({ dot, at: place(dot) }));
+  const names = groups().filter((group) => group.dots.length).map((group) => {
+    const [x, y] = place({ x: quantile(group.dots, "x", 0.5), y: quantile(group.dots, "y", 0.5) });
+    return { group, x, y };
+  }).filter(({ x, y }) => isInView([x, y])).slice(0, (view.width * view.height) / AREA_PER_NAME);
+  for (const name of names) {
+    const box = nameBox(name, height, (0.9 * view.width) / Math.sqrt(names.length), marks, taken);
     if (!box) continue;
     taken.push(box);
     context.beginPath();
     context.roundRect(box.left, box.top, box.width, height, height / 2);
     Object.assign(context, { globalAlpha: matches ? 0.5 : 0.88, fillStyle: card }).fill();
-    Object.assign(context, { strokeStyle: group.colour, lineWidth: 1 }).stroke();
+    Object.assign(context, { strokeStyle: name.group.colour, lineWidth: 1 }).stroke();
     Object.assign(context, { globalAlpha: matches ? 0.6 : 1, fillStyle: page.color });
     context.fillText(box.text, box.left + box.width / 2, box.top + height / 2 + 0.5);
   }
@@ -135,7 +148,8 @@ function showTip() {
 }
 
 function update() {
-  const edge = 0.5 / view.zoom;
+  // Zoomed in, an island at the edge can be brought to the middle.
+  const edge = Math.max(0, 1 - view.zoom / 2);
   [view.x, view.y] = [clamp(view.x, edge, 1 - edge), clamp(view.y, edge, 1 - edge)];
   canvas.classList.toggle("zoomed", view.zoom > 1);
   showTip();
@@ -186,8 +200,16 @@ function search() {
   select(null);
 }
 
+// Fades all other topics and frames this one, strays aside; null shows everything.
 function single(topic) {
   singled = topic;
+  view.zoom = 1;
+  if (topic?.dots.length) {
+    const [xs, ys] = ["x", "y"].map((axis) => [0.05, 0.95].map((share) => quantile(topic.dots, axis, share) / 1e4));
+    const zoom = clamp(0.65 / Math.max(xs[1] - xs[0], ys[1] - ys[0]), 1, 6);
+    Object.assign(view, { zoom, x: (xs[0] + xs[1]) / 2, y: (ys[0] + ys[1]) / 2 });
+  }
+  Object.assign($("#onward"), { hidden: !topic, href: topic?.id === null ? "#unmatched" : `#topic-${topic?.id}` });
   for (const other of topics.values()) other.button.setAttribute("aria-pressed", other === singled);
   search();
 }
@@ -232,7 +254,7 @@ canvas.onkeydown = (event) => {
   } else if (heading) select(best([view.width / 2, view.height / 2], (dx, dy) => Math.hypot(dx, dy)));
   else if (factor) zoom(factor);
   else if (event.key === "Escape") {
-    [view.zoom, find.value] = [1, ""];
+    find.value = "";
     single(null);
   } else return;
   event.preventDefault();

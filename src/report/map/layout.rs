@@ -56,7 +56,8 @@ pub fn lay_out(vectors: &Dense, memberships: &[Membership]) -> Result<Vec<Place>
             for axis in 0..2 {
                 let (place, velocity) = (&mut places[own][axis], &mut velocities[own][axis]);
                 let homeward = memberships[own].hold * (middles[topics.of[own]][axis] - *place);
-                let force = ATTRACTION * attraction[axis] + push * repulsion[axis] + COHESION * homeward - GRAVITY * *place;
+                let force =
+                    ATTRACTION * attraction[axis] + push * repulsion[axis] + COHESION * homeward - GRAVITY * *place;
                 *velocity = MOMENTUM * *velocity + force;
                 *place += pace * *velocity;
             }

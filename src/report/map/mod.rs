@@ -78,8 +78,11 @@ impl<'m> Sample<'m> {
         let vectors = model.vectors(&Vec::from_iter(entrants.iter().map(|&(_, index)| &documents[index])))?;
         self.kept.par_extend(entrants.par_iter().enumerate().with_min_len(64).map(|(row, &(key, index))| {
             let answer = &answers[index];
-            let membership =
-                Membership { topic: answer.best.topic_id, subtopic: answer.subtopic_id, hold: answer.confidence.sqrt() };
+            let membership = Membership {
+                topic: answer.best.topic_id,
+                subtopic: answer.subtopic_id,
+                hold: answer.confidence.sqrt(),
+            };
             (key, (Entry::new(&documents[index], answer), membership, vectors.row(row).to_vec()))
         }));
         Ok(())

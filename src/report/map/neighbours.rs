@@ -10,7 +10,7 @@ const NEIGHBOURS: usize = 12;
 /// Added to the cosine of two documents that are surely in one topic, and again if in one subtopic. Topics rest on
 /// single terms too, which the vectors blur.
 const TOPIC_BONUS: f32 = 0.3;
-const SUBTOPIC_BONUS: f32 = 0.2;
+const SUBTOPIC_BONUS: f32 = 0.08;
 /// Rows to a task; their cosines to all documents stay in the cache.
 const BLOCK: usize = 64;
 
