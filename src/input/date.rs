@@ -45,7 +45,7 @@ impl UnreadDates {
 }
 
 /// A time without an offset is in UTC. "01/02/2024" is ambiguous and gives no date.
-pub(super) fn parse(cell: &str) -> Option<Timestamp> {
+pub(crate) fn parse(cell: &str) -> Option<Timestamp> {
     let cell = cell.trim();
     // Failing to parse is slow, so the shape picks the parser.
     let patterns: &[&str] = match cell.as_bytes() {

@@ -18,10 +18,10 @@ pub const MARKUP_DEPTH: usize = 512;
 pub const COLUMNS: usize = 16_384;
 
 /// Enough text to keep every thread busy, and little enough to stay in cache.
-pub(super) const BATCH_BYTES: usize = 1 << 20;
+pub(crate) const BATCH_BYTES: usize = 1 << 20;
 
 /// Bounds a batch of very short rows, whose documents outweigh their text.
-pub(super) const BATCH_ROWS: usize = 4096;
+pub(crate) const BATCH_ROWS: usize = 4096;
 
 pub(super) fn check_size(bytes: usize, limit: usize) -> Result<(), Cause> {
     if bytes > limit { Err(Cause::TooLarge { limit }) } else { Ok(()) }

@@ -1,0 +1,128 @@
+//! Classifying the library anew when its model changes.
+//!
+//! The new answers gather in a temporary table and take effect in one transaction. Until then, readers see the old
+//! model's topics throughout, and writers don't wait.
+
+use std::path::PathBuf;
+
+use rusqlite::params;
+
+use super::sorter::{Placement, with_parents};
+use super::{Library, Result, Sorter};
+use crate::{Error, Progress, Stage};
+
+/// What adopting a model took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Adoption {
+    /// How many documents were classified.
+    pub classified: usize,
+    /// If the model is new to the library, how many corrections match none of its topics.
+    pub unmatched: usize,
+}
+
+impl Library {
+    /// Makes `sorter` the library's model, and classifies every document that it has not classified yet. When there
+    /// is nothing to do, this costs two small queries.
+    pub fn adopt(&mut self, sorter: &Sorter, progress: &dyn Progress) -> Result<Adoption> {
+        let (mut adoption, mut rounds) = (Adoption::default(), 0);
+        let path = sorter.path.as_deref().and_then(|path| path.to_str());
+        loop {
+            let sql = "SELECT fingerprint IS ?1 AND ifnull(?2, model_path) IS model_path,
+                              EXISTS (SELECT 1 FROM answers WHERE pending) FROM library";
+            let fingerprint = sorter.fingerprint().cast_signed();
+            let state: (bool, bool) =
+                self.db.prepare_cached(sql)?.query_row(params![fingerprint, path], |row| row.try_into())?;
+            // One more round takes in what came during the first; after that, others could keep this going for ever.
+            if state == (true, false) || rounds == 2 {
+                return Ok(adoption);
+            }
+            let is_anew = !self.is_sorted_by(sorter)?;
+            let (staged, sorting) = (self.stage(sorter, is_anew, progress)?, sorter.sorting().cast_signed());
+
+            let db = self.write()?;
+            // If another program has changed the model meanwhile, start again.
+            if is_anew == self.is_sorted_by(sorter)? {
+                continue;
+            }
+            if is_anew {
+                db.execute_batch(FORGET_UNSTAGED)?;
+            }
+            db.execute_batch(APPLY_STAGED)?;
+            db.execute(
+                "UPDATE library SET fingerprint = ?, sorting = ?, lineage = ?, model_path = ?",
+                params![fingerprint, sorting, sorter.model().lineage().cast_signed(), path],
+            )?;
+            db.execute("DELETE FROM topics", [])?;
+            for (topic, parent) in with_parents(sorter.model()) {
+                let terms = serde_json::json!(topic.terms).to_string();
+                db.prepare_cached("INSERT INTO topics VALUES (?, ?, ?, ?)")?
+                    .execute(params![topic.id, parent, topic.name, terms])?;
+            }
+            let unmatched = self.reattach_corrections(sorter.model())?;
+            adoption.unmatched += if is_anew { unmatched } else { 0 };
+            db.commit()?;
+            self.db.execute("DROP TABLE temp.staged", [])?;
+            (adoption.classified, rounds) = (adoption.classified + staged, rounds + 1);
+        }
+    }
+
+    /// Whether the stored answers and vectors are this model's.
+    pub fn is_sorted_by(&self, sorter: &Sorter) -> Result<bool> {
+        let mut query = self.db.prepare_cached("SELECT fingerprint, sorting FROM library")?;
+        let (fingerprint, sorting): (Option<i64>, Option<i64>) = query.query_row([], |row| row.try_into())?;
+        Ok(fingerprint == Some(sorter.fingerprint().cast_signed())
+            || sorting.is_some_and(|sorting| sorting == sorter.sorting().cast_signed()))
+    }
+
+    /// The file of the model that was last adopted.
+    pub fn model_path(&self) -> Result<Option<PathBuf>> {
+        let path: Option<String> = self.db.query_row("SELECT model_path FROM library", [], |row| row.get(0))?;
+        Ok(path.map(PathBuf::from))
+    }
+
+    /// Classifies all documents, or only those that wait, into the temporary table, and counts them.
+    fn stage(&self, sorter: &Sorter, all: bool, progress: &dyn Progress) -> Result<usize> {
+        self.db.execute_batch(
+            "DROP TABLE IF EXISTS temp.staged;
+             CREATE TEMP TABLE staged (document INTEGER PRIMARY KEY, revision, topic, subtopic, confidence, reason, vector)",
+        )?;
+        let condition = if all { "TRUE" } else { "pending" };
+        let count = format!("SELECT count(*) FROM answers WHERE {condition}");
+        let total: u32 = self.db.query_row(&count, [], |row| row.get(0))?;
+        // An embedder is slow enough that a full batch would keep a cancellation waiting.
+        let rows = if sorter.model().embedder().is_some() { 64 } else { usize::MAX };
+        let (mut done, mut after) = (0, 0);
+        loop {
+            let (versions, documents) = self.batch(condition, after, rows)?;
+            let Some(&(last, _)) = versions.last() else { return Ok(done) };
+            progress.report(Stage::Assign, done as u64, total.into());
+            if progress.is_cancelled() {
+                return Err(Error::Cancelled.into());
+            }
+            let placements = sorter.place(&documents)?;
+            // A deferred transaction that writes only to the temporary table leaves the library unlocked.
+            let batch = rusqlite::Transaction::new_unchecked(&self.db, rusqlite::TransactionBehavior::Deferred)?;
+            for (&(number, revision), placement) in versions.iter().zip(placements) {
+                let Placement { topic, subtopic, confidence, reason, vector } = placement;
+                let mut insert = batch.prepare_cached("INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+                insert.execute(params![number, revision, topic, subtopic, confidence, reason, vector])?;
+            }
+            batch.commit()?;
+            (done, after) = (done + versions.len(), last);
+        }
+    }
+}
+
+/// Documents that came or changed since they were staged have the old model's answers.
+const FORGET_UNSTAGED: &str = "
+    DELETE FROM vectors;
+    UPDATE answers SET pending = TRUE, model_topic = NULL, model_subtopic = NULL, model_confidence = 0, reason = NULL
+    WHERE NOT EXISTS (SELECT 1 FROM staged s WHERE s.document = answers.document AND s.revision = answers.revision)";
+
+const APPLY_STAGED: &str = "
+    UPDATE answers
+    SET pending = FALSE, model_topic = s.topic, model_subtopic = s.subtopic, model_confidence = s.confidence,
+        reason = s.reason
+    FROM staged s WHERE s.document = answers.document AND s.revision = answers.revision;
+    INSERT OR REPLACE INTO vectors
+    SELECT s.document, s.vector FROM staged s CROSS JOIN answers a ON a.document = s.document AND a.revision = s.revision";

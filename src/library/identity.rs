@@ -1,0 +1,175 @@
+//! Whether a document is new, already stored, or an edit of one that is.
+//!
+//! An id alone can't tell: two files or feeds may both count from 1, and `stdin:1` names a new text every day.
+//! In doubt a document is new, since a duplicate costs less than a loss.
+
+use foldhash::{HashMap, HashSet};
+use rusqlite::{Connection, OptionalExtension, ToSql};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::{Result, web_url};
+use crate::Document;
+
+pub(super) enum Identity {
+    /// With the id to store it under.
+    New(String),
+    /// With its number in the library.
+    Known(i64),
+    Edited(i64),
+}
+
+/// A document, and the signs other than its id by which it can be recognised.
+pub(super) struct Arrival<'d> {
+    pub document: &'d Document,
+    pub feed: Option<i64>,
+    /// Its id within its feed, unless it has none of its own.
+    entry: Option<i64>,
+    link: Option<i64>,
+    /// Its title and date within its feed.
+    heading: Option<i64>,
+    content: Option<i64>,
+}
+
+/// A stored document, compared with an arrival.
+struct Candidate {
+    number: i64,
+    feed: Option<i64>,
+    url: Option<String>,
+    text: String,
+}
+
+impl<'d> Arrival<'d> {
+    /// A document that was added. With no id of its own, it is known by all that it holds.
+    pub fn added(document: &'d Document) -> Self {
+        let content = (document.id.is_empty() || is_place(&document.id)).then(|| {
+            let metadata = serde_json::json!([document.url, document.date, document.fields]).to_string();
+            sign(&["added", &document.text, &metadata])
+        });
+        Self { document, feed: None, entry: None, link: None, heading: None, content }
+    }
+
+    /// The entries of one feed, oldest first. A sign that different entries share, such as a link to the site's
+    /// front page, is no sign.
+    pub fn entries(feed: i64, documents: &'d [Document]) -> Vec<Self> {
+        let scope = feed.to_string();
+        let arrival = |document: &'d Document| {
+            let date = document.date.map(|date| date.to_string()).unwrap_or_default();
+            Self {
+                document,
+                feed: Some(feed),
+                entry: (document.id != text_hash(document)).then(|| sign(&["entry", &scope, &document.id])),
+                link: document.url.as_deref().and_then(bare_link).map(|link| sign(&["link", &link])),
+                heading: document.title.as_ref().map(|title| sign(&["heading", &scope, title, &date])),
+                content: Some(sign(&["content", &document.text, &date])),
+            }
+        };
+        let mut arrivals: Vec<_> = documents.iter().rev().map(arrival).collect();
+        let (mut owners, mut shared) = (HashMap::default(), HashSet::default());
+        for arrival in &arrivals {
+            shared.extend(
+                arrival.signs().filter(|&sign| *owners.entry(sign).or_insert(arrival.content) != arrival.content),
+            );
+        }
+        for Self { entry, link, heading, .. } in &mut arrivals {
+            [entry, link, heading].into_iter().for_each(|sign| *sign = sign.filter(|sign| !shared.contains(sign)));
+        }
+        arrivals
+    }
+
+    pub fn signs(&self) -> impl Iterator<Item = i64> {
+        [self.entry, self.link, self.heading, self.content].into_iter().flatten()
+    }
+
+    /// Documents numbered above `settled` came in the same batch, so they are not earlier versions of this one.
+    pub fn identify(&self, db: &Connection, settled: i64) -> Result<Identity> {
+        let Document { id, text, url, .. } = self.document;
+        let by_sign = |sign| find(db, "number = (SELECT document FROM signs WHERE sign = ?)", sign);
+        let by_id = |id: &str| find(db, "id = ?", Some(id));
+        let same = |found: &Candidate| found.text == *text;
+        let elsewhere = |found: &Candidate| found.feed != self.feed;
+
+        let namesake = by_id(id)?;
+        let earlier = if self.feed.is_some() {
+            let own = by_sign(self.entry.or(self.heading))?;
+            // An id that is a URI means the same in every feed.
+            let is_global = self.entry.is_some() && id.contains(':');
+            let by_name = namesake.as_ref().filter(|found| elsewhere(found) && (is_global || same(found)));
+            let others = [
+                by_sign(self.content)?.filter(|found| same(found) && (elsewhere(found) || found.url == *url)),
+                // Within one feed, a new id on an old link is a new entry unless its text says otherwise.
+                by_sign(self.link)?.filter(|found| elsewhere(found) || same(found)),
+            ];
+            // Only the feed that brought an entry edits it, or two summaries of it would take turns.
+            let found = own.as_ref().or(by_name).or(others.iter().flatten().next());
+            found.map(|found| (found.number, !same(found) && !elsewhere(found)))
+        } else if self.content.is_some() {
+            by_sign(self.content)?.filter(same).map(|found| (found.number, false))
+        } else if let Some(found) = namesake.as_ref().filter(|found| same(found)) {
+            Some((found.number, false))
+        } else if let Some(found) = &namesake {
+            let is_edit = found.number <= settled && (url.is_some() && found.url == *url || alike(&found.text, text));
+            let twin = by_id(&format!("{id}~{:.8}", text_hash(self.document)))?.filter(same);
+            twin.map(|twin| (twin.number, false)).or(is_edit.then_some((found.number, true)))
+        } else {
+            None
+        };
+        Ok(match earlier {
+            Some((number, true)) => Identity::Edited(number),
+            Some((number, false)) => Identity::Known(number),
+            None if namesake.is_none() && !id.is_empty() => Identity::New(id.clone()),
+            None => {
+                let hash = text_hash(self.document);
+                let stem = if id.is_empty() { hash } else { format!("{id}~{hash:.8}") };
+                let (mut free, mut count) = (stem.clone(), 1);
+                while by_id(&free)?.is_some() {
+                    count += 1;
+                    free = format!("{stem}~{count}");
+                }
+                Identity::New(free)
+            }
+        })
+    }
+}
+
+fn find(db: &Connection, condition: &str, value: Option<impl ToSql>) -> Result<Option<Candidate>> {
+    let Some(value) = value else { return Ok(None) };
+    let mut query = db.prepare_cached(&["SELECT number, feed, url, text FROM documents WHERE ", condition].concat())?;
+    let found = query.query_row([value], |row| {
+        Ok(Candidate { number: row.get(0)?, feed: row.get(1)?, url: row.get(2)?, text: row.get(3)? })
+    });
+    Ok(found.optional()?)
+}
+
+/// Stored in the file, so it must never change.
+fn sign(parts: &[&str]) -> i64 {
+    parts.iter().fold(0, |seed, part| xxh3_64_with_seed(part.as_bytes(), seed)).cast_signed()
+}
+
+/// Also the id that the feed reader gives an entry with neither id nor link.
+fn text_hash(document: &Document) -> String {
+    format!("{:016x}", xxh3_64(document.text.as_bytes()))
+}
+
+/// Whether an id is only where a reader found the row, as `news.csv:12` and `stdin:3` are.
+fn is_place(id: &str) -> bool {
+    id.rsplit_once(':').is_some_and(|(file, line)| {
+        line.parse::<u64>().is_ok() && (file == "stdin" || file.contains(['.', '/'])) && !file.contains("://")
+    })
+}
+
+/// A link without what differs between feeds that point to one page. A front page identifies nothing.
+fn bare_link(link: &str) -> Option<String> {
+    let url = web_url(link)?;
+    let query: Vec<_> = url.query().unwrap_or("").split('&').filter(|pair| !pair.starts_with("utm_")).collect();
+    let page = [url.path().trim_end_matches('/'), &query.join("&"), url.fragment().unwrap_or("")];
+    page.iter().any(|part| !part.is_empty()).then(|| format!("{} {}", url.authority(), page.join(" ")))
+}
+
+/// Whether two texts share at least half of all their words.
+fn alike(a: &str, b: &str) -> bool {
+    fn words(text: &str) -> HashSet<&str> {
+        text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
+    }
+    let (a, b) = (words(a), words(b));
+    2 * a.intersection(&b).count() >= a.union(&b).count()
+}

@@ -1,0 +1,154 @@
+//! A stored document, as every interface shows it.
+
+use jiff::Timestamp;
+use rusqlite::{OptionalExtension, Row};
+use serde::Serialize;
+
+use super::{Library, LibraryError, Result, timestamp, web_url};
+
+/// Where a document is filed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The topic's name; none if the document is uncategorised.
+    pub topic: Option<String>,
+    /// The topic's id.
+    pub topic_id: Option<u32>,
+    /// The probability that the topic is right; 1 if a person chose it.
+    pub confidence: f32,
+    /// Whether a person chose it.
+    pub corrected: bool,
+    /// Why the model gave no topic.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The subtopic's name, if the topic has subtopics.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtopic: Option<String>,
+    /// The subtopic's id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtopic_id: Option<u32>,
+}
+
+/// A document with its topic.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// Unique in the library.
+    pub id: String,
+    /// In the results of a search, its cosine to the query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub similarity: Option<f32>,
+    /// Its topic.
+    #[serde(flatten)]
+    pub verdict: Verdict,
+    /// When it was published, or else when it was first stored.
+    pub date: Timestamp,
+    /// Its title.
+    pub title: Option<String>,
+    /// Its address as it came, which may be of any scheme; see [`link`](Self::link).
+    pub url: Option<String>,
+    /// The title, or else the host, of the feed that brought it.
+    pub source: Option<String>,
+    /// The label that came with it, which is not a correction.
+    pub label: Option<String>,
+    /// Its text, the title included.
+    pub text: String,
+    /// The other columns of its source row.
+    #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    pub fields: serde_json::Map<String, serde_json::Value>,
+    /// When this version of it was stored.
+    #[serde(skip)]
+    pub stored: Timestamp,
+    /// Its place in the order of arrival, from 1.
+    #[serde(skip)]
+    pub number: i64,
+}
+
+impl Record {
+    /// Its address, if that is http or https and so safe to follow.
+    pub fn link(&self) -> Option<String> {
+        self.url.as_deref().and_then(web_url).map(String::from)
+    }
+
+    /// Its title, or else the start of its text.
+    pub fn heading(&self) -> String {
+        self.title.clone().unwrap_or_else(|| crate::excerpt(&self.text))
+    }
+
+    /// Its text after the title.
+    pub fn body(&self) -> &str {
+        let rest = self.title.as_ref().and_then(|title| self.text.strip_prefix(title));
+        rest.filter(|rest| rest.is_empty() || rest.starts_with('\n')).unwrap_or(&self.text).trim_start()
+    }
+}
+
+/// A query for one document: its id, the columns of its [`Verdict`], and then `$more`.
+macro_rules! select {
+    ($more:literal) => {
+        concat!(
+            "SELECT d.id, t.name, a.topic, a.confidence, a.corrected,
+                    iif(a.corrected, NULL, iif(a.pending, 'not classified yet', a.reason)), s.name, a.subtopic",
+            $more,
+            " FROM answers a JOIN documents d ON d.number = a.document LEFT JOIN feeds f ON f.id = d.feed
+              LEFT JOIN topics t ON t.id = a.topic LEFT JOIN topics s ON s.id = a.subtopic WHERE a.document = ?"
+        )
+    };
+}
+
+impl Library {
+    /// The document with this id.
+    pub fn record(&self, id: &str) -> Result<Record> {
+        self.record_at(self.number_of(id)?)
+    }
+
+    pub(super) fn number_of(&self, id: &str) -> Result<i64> {
+        let mut query = self.db.prepare_cached("SELECT number FROM documents WHERE id = ?")?;
+        query.query_row([id], |row| row.get(0)).optional()?.ok_or_else(|| LibraryError::UnknownDocument(id.into()))
+    }
+
+    pub(super) fn verdict_at(&self, number: i64) -> Result<(String, Verdict)> {
+        Ok(self.db.prepare_cached(select!(""))?.query_row([number], |row| Ok((row.get(0)?, verdict(row)?)))?)
+    }
+
+    pub(super) fn record_at(&self, number: i64) -> Result<Record> {
+        let sql = select!(", a.date, d.title, d.url, f.title, f.url, d.label, d.text, d.fields, d.stored");
+        Ok(self.db.prepare_cached(sql)?.query_row([number], |row| {
+            // A feed's address may hold a secret, so only its host is shown.
+            let host = |url: String| Some(web_url(&url)?.host_str()?.to_owned());
+            let (feed_title, feed_url): (Option<String>, Option<String>) = (row.get(11)?, row.get(12)?);
+            Ok(Record {
+                id: row.get(0)?,
+                similarity: None,
+                verdict: verdict(row)?,
+                date: timestamp(row.get(8)?),
+                title: row.get(9)?,
+                url: row.get(10)?,
+                source: feed_title.or_else(|| feed_url.and_then(host)),
+                label: row.get(13)?,
+                text: row.get(14)?,
+                fields: json(row, 15)?,
+                stored: timestamp(row.get(16)?),
+                number,
+            })
+        })?)
+    }
+}
+
+fn verdict(row: &Row) -> rusqlite::Result<Verdict> {
+    Ok(Verdict {
+        topic: row.get(1)?,
+        topic_id: row.get(2)?,
+        confidence: row.get(3)?,
+        corrected: row.get(4)?,
+        reason: row.get(5)?,
+        subtopic: row.get(6)?,
+        subtopic_id: row.get(7)?,
+    })
+}
+
+/// A column that holds JSON, or null for an empty value.
+pub(super) fn json<T: serde::de::DeserializeOwned + Default>(row: &Row, column: usize) -> rusqlite::Result<T> {
+    let Some(text) = row.get_ref(column)?.as_str_or_null()? else { return Ok(T::default()) };
+    serde_json::from_str(text)
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, rusqlite::types::Type::Text, error.into()))
+}

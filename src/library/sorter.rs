@@ -1,0 +1,133 @@
+//! A model as the library uses it, and the file that it is read from.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::SystemTime;
+
+use ndarray::ArrayView1;
+
+use crate::{AsText, ClassifyOptions, Model, Progress, Reason, Result, Topic};
+
+/// A model with the hashes by which a library knows it, which are too slow to compute for each call.
+#[derive(Debug)]
+pub struct Sorter {
+    model: Model,
+    pub(super) path: Option<PathBuf>,
+    fingerprint: u64,
+    sorting: OnceLock<u64>,
+}
+
+/// What is stored of a model's answer. The default is that of a document still to be classified.
+#[derive(Default)]
+pub(super) struct Placement {
+    pub topic: Option<u32>,
+    pub subtopic: Option<u32>,
+    pub confidence: f32,
+    pub reason: Option<&'static str>,
+    pub vector: Vec<u8>,
+}
+
+impl Sorter {
+    /// From a model in memory.
+    pub fn new(model: Model) -> Self {
+        Self { fingerprint: model.fingerprint(), model, path: None, sorting: OnceLock::new() }
+    }
+
+    /// From a model's file, which a library that adopts it remembers.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { path: std::path::absolute(&path).ok(), ..Self::new(Model::load(&path)?) })
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The model's [fingerprint](Model::fingerprint).
+    pub fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
+    /// The fingerprint with every topic named by its id, so that renaming one classifies nothing anew.
+    pub(super) fn sorting(&self) -> u64 {
+        *self.sorting.get_or_init(|| {
+            let mut model = self.model.clone();
+            for (topic, _) in with_parents(&self.model) {
+                // Should the name be taken, the hash differs, which costs only time.
+                let _ = model.rename(topic.id, &format!("\0{}", topic.id));
+            }
+            model.fingerprint()
+        })
+    }
+
+    pub(super) fn place(&self, texts: &[impl AsText]) -> Result<Vec<Placement>> {
+        let answers = self.model.classify_batch(texts, &ClassifyOptions::default())?;
+        let vectors = self.model.vectors(texts)?;
+        let placements = answers.iter().zip(vectors.rows()).map(|(answer, vector)| Placement {
+            topic: answer.topic_id,
+            subtopic: answer.subtopic_id,
+            confidence: answer.confidence,
+            reason: answer.reason.map(Reason::as_str),
+            vector: pack(vector),
+        });
+        Ok(placements.collect())
+    }
+}
+
+/// Each topic and subtopic, with the id of the topic that it belongs to.
+pub(super) fn with_parents(model: &Model) -> impl Iterator<Item = (&Topic, Option<u32>)> {
+    model.topics().iter().flat_map(|topic| {
+        std::iter::once((topic, None)).chain(topic.subtopics.iter().map(|subtopic| (subtopic, Some(topic.id))))
+    })
+}
+
+/// A cosine ignores scale, and 16 bits keep it to four decimals in half the bytes that a search must read.
+fn pack(vector: ArrayView1<f32>) -> Vec<u8> {
+    let scale = f32::from(i16::MAX) / vector.fold(f32::EPSILON, |most, value| most.max(value.abs()));
+    let rounded = |value: &f32| ((value * scale + 0.5_f32.copysign(*value)) as i16).to_le_bytes();
+    Vec::from_iter(vector.iter().map(rounded)).into_flattened()
+}
+
+pub(super) fn unpack(bytes: &[u8], vector: &mut Vec<f32>) {
+    vector.clear();
+    vector.extend(bytes.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair))));
+}
+
+/// A model's file, for a program that runs long enough to see it replaced.
+#[derive(Debug)]
+pub struct ModelFile {
+    path: PathBuf,
+    embedder: Option<String>,
+    /// The file's time and size when it was last read; none if it wasn't there.
+    seen: Option<(SystemTime, u64)>,
+}
+
+impl ModelFile {
+    /// Reads nothing yet. `embedder` is where the model's embedder is, if it has moved.
+    pub fn new(path: impl Into<PathBuf>, embedder: Option<String>) -> Self {
+        Self { path: path.into(), embedder, seen: None }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads the model, with its embedder, so that it is known to work.
+    pub fn load(&mut self, progress: &dyn Progress) -> Result<Sorter> {
+        self.seen = self.stamp();
+        let sorter = Sorter::load(&self.path)?;
+        sorter.model.load_embedder(self.embedder.as_deref(), progress)?;
+        Ok(sorter)
+    }
+
+    /// Whether the file has changed since it was last read, with success or without.
+    pub fn has_changed(&self) -> bool {
+        self.stamp() != self.seen
+    }
+
+    fn stamp(&self) -> Option<(SystemTime, u64)> {
+        let metadata = self.path.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+}

@@ -1,0 +1,130 @@
+//! The library's topics, and how many documents each holds.
+
+use std::fmt;
+
+use rusqlite::OptionalExtension;
+use serde::Serialize;
+
+use super::record::json;
+use super::{Library, LibraryError, Result};
+
+const UNCATEGORISED: &str = "uncategorised";
+
+/// Where a document can be filed. `Display` gives what [`Library::shelf`] reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shelf {
+    /// A topic or subtopic, by its id.
+    Topic(u32),
+    /// With no matching topic.
+    Uncategorised,
+}
+
+impl From<Option<u32>> for Shelf {
+    fn from(topic_id: Option<u32>) -> Self {
+        topic_id.map_or(Self::Uncategorised, Self::Topic)
+    }
+}
+
+impl fmt::Display for Shelf {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Topic(id) => id.fmt(formatter),
+            Self::Uncategorised => formatter.write_str(UNCATEGORISED),
+        }
+    }
+}
+
+/// A topic of the library's model.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct TopicSize {
+    /// Its id.
+    pub id: u32,
+    /// Its name.
+    pub name: String,
+    /// How many of the library's documents it holds.
+    pub size: u32,
+    /// Its most distinctive terms.
+    pub terms: Vec<String>,
+}
+
+/// The library in figures.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Shelves {
+    /// The topics, by id; none before a model is adopted.
+    pub topics: Vec<TopicSize>,
+    /// The [lineage](crate::Model::lineage) in which their ids have their meaning.
+    pub lineage: u64,
+    /// All documents.
+    pub documents: u32,
+    /// Those with no topic.
+    pub uncategorised: u32,
+    /// Those with no topic that nobody has reviewed.
+    pub unreviewed: u32,
+    /// Those whose topic has a confidence below 0.6.
+    pub doubtful: u32,
+}
+
+impl Library {
+    /// The topics with their sizes, in a time that does not grow with the library.
+    pub fn shelves(&self) -> Result<Shelves> {
+        self.snapshot(|| {
+            let mut query = self.db.prepare_cached(
+                "SELECT id, name, ifnull(size, 0), terms FROM topics LEFT JOIN sizes ON topic = id
+                 WHERE parent IS NULL ORDER BY id",
+            )?;
+            let topics = query.query_map([], |row| {
+                Ok(TopicSize { id: row.get(0)?, name: row.get(1)?, size: row.get(2)?, terms: json(row, 3)? })
+            })?;
+            let topics = topics.collect::<Result<_, _>>()?;
+            let mut query = self.db.prepare_cached(
+                "SELECT ifnull(lineage, 0), ifnull(sum(size), 0), ifnull(sum(size * (topic < 0)), 0),
+                        ifnull(sum((size - corrected) * (topic < 0)), 0), ifnull(sum(doubtful), 0)
+                 FROM library LEFT JOIN sizes",
+            )?;
+            let (lineage, documents, uncategorised, unreviewed, doubtful) =
+                query.query_row([], |row| row.try_into())?;
+            Ok(Shelves { topics, lineage: i64::cast_unsigned(lineage), documents, uncategorised, unreviewed, doubtful })
+        })
+    }
+
+    /// The shelf that a person means by a topic's id, its name in any case, or "uncategorised".
+    pub fn shelf(&self, name: &str) -> Result<Shelf> {
+        let wanted = name.trim().to_lowercase();
+        if [UNCATEGORISED, "uncategorized"].contains(&&*wanted) {
+            return Ok(Shelf::Uncategorised);
+        }
+        let mut query = self.db.prepare_cached("SELECT id, name FROM topics ORDER BY id")?;
+        let topics: Vec<(u32, String)> = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
+        let by_id = topics.iter().find(|(id, _)| wanted.parse() == Ok(*id));
+        match by_id.or_else(|| topics.iter().find(|(_, name)| name.to_lowercase() == wanted)) {
+            Some(&(id, _)) => Ok(Shelf::Topic(id)),
+            None => Err(self.unknown_topic(name)),
+        }
+    }
+
+    /// What a shelf is called.
+    pub fn shelf_name(&self, shelf: Shelf) -> Result<String> {
+        Ok(self.topic_row(shelf)?.map_or_else(|| "Uncategorised".into(), |(_, _, name)| name))
+    }
+
+    /// The topic and subtopic of a document on this shelf.
+    pub(super) fn columns_of(&self, shelf: Shelf) -> Result<(Option<u32>, Option<u32>)> {
+        Ok(self.topic_row(shelf)?.map_or((None, None), |(id, parent, _)| (parent.or(Some(id)), parent.and(Some(id)))))
+    }
+
+    fn topic_row(&self, shelf: Shelf) -> Result<Option<(u32, Option<u32>, String)>> {
+        let Shelf::Topic(id) = shelf else { return Ok(None) };
+        let mut query = self.db.prepare_cached("SELECT id, parent, name FROM topics WHERE id = ?")?;
+        let row = query.query_row([id], |row| row.try_into()).optional()?;
+        row.map(Some).ok_or_else(|| self.unknown_topic(&id.to_string()))
+    }
+
+    fn unknown_topic(&self, name: &str) -> LibraryError {
+        let sql = "SELECT group_concat(id, ', ' ORDER BY id) FROM topics";
+        match self.db.query_row(sql, [], |row| row.get(0)) {
+            Ok(Some(known)) => LibraryError::UnknownTopic { name: name.into(), known },
+            Ok(None) => LibraryError::NoModel,
+            Err(error) => error.into(),
+        }
+    }
+}
