@@ -1,5 +1,6 @@
 """Whatever holds the caller's texts, as batches for the engine. Nothing is read before it is needed."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time, timezone
 from itertools import islice
@@ -28,9 +29,7 @@ Cells: TypeAlias = Iterator[str | None]
 Batch: TypeAlias = tuple[Any, NDArray[np.float32] | None, dict[str, list[str | None]]]
 
 
-def batches(
-    texts: Column, vectors: ArrayLike | None, model: Model | None, **metadata: Cells | None
-) -> Iterator[Batch]:
+def batches(texts: Column, vectors: ArrayLike | None, model: Model | None, **metadata: Cells | None) -> Iterator[Batch]:
     """The `texts` with their vectors and metadata, for `model` or for a new one."""
     matrix = as_matrix(vectors, model)
     columns = {name: cells for name, cells in metadata.items() if cells is not None}
@@ -75,7 +74,9 @@ def as_matrix(vectors: ArrayLike | None, model: Model | None) -> NDArray[Any] | 
     except ValueError as error:
         raise VectorError("the vectors differ in length; give each text as many numbers as the others") from error
     if matrix.ndim != 2 or matrix.shape[1] == 0 or matrix.dtype.kind not in "fiub":
-        raise VectorError(f"vectors has shape {matrix.shape} and type {matrix.dtype}; give a row of numbers for each text")
+        raise VectorError(
+            f"vectors has shape {matrix.shape} and type {matrix.dtype}; give a row of numbers for each text"
+        )
     return matrix
 
 
@@ -86,7 +87,7 @@ def labels(column: Column | None, *, partial: bool) -> Cells | None:
         if isinstance(label, bool) or not isinstance(label, Real) or label % 1 != 0:
             return str(label)
         # A column of whole numbers turns to floats when one is missing.
-        return None if partial and label == -1 else str(int(label))
+        return None if partial and label == -1 else str(math.trunc(label))
 
     return cells(column, name)
 
@@ -119,7 +120,7 @@ def _pieces(texts: Column) -> Iterator[tuple[Any, int]]:
         if (arrow := _arrow.as_arrow(texts)) is not None:
             yield from _arrow.pieces(arrow, BATCH_SIZE)
             return
-    items = iter(texts)  # type: ignore[arg-type]
+    items = iter(texts)
     while piece := list(islice(items, BATCH_SIZE)):
         yield piece, len(piece)
 
@@ -141,9 +142,11 @@ def _one_column(column: Any) -> Any:
 def _finite_rows(matrix: NDArray[Any], start: int, end: int) -> NDArray[np.float32]:
     if len(matrix) < end:
         raise VectorError(f"there are more texts than the {len(matrix)} vectors; give one for each text")
-    rows = np.require(matrix[start:end], np.float32, "CAE")
+    rows = np.require(matrix[start:end], np.float32, ["C_CONTIGUOUS", "ALIGNED"])
     if not (finite := np.isfinite(rows).all(axis=1)).all():
-        raise VectorError(f"vector {start + finite.argmin()} holds NaN or infinity; give zeros for a text that has none")
+        raise VectorError(
+            f"vector {start + finite.argmin()} holds NaN or infinity; give zeros for a text that has none"
+        )
     return rows
 
 

@@ -30,7 +30,9 @@ impl Strings<'_> {
                 views.as_slice()?.as_chunks().0.iter().map(|view| viewed(view, &buffers)).collect()
             }
         };
-        let texts = strings.and_then(|strings| strings.into_iter().map(|bytes| str::from_utf8(bytes).ok().map(Cow::Borrowed)).collect());
+        let texts = strings.and_then(|strings| {
+            strings.into_iter().map(|bytes| str::from_utf8(bytes).ok().map(Cow::Borrowed)).collect()
+        });
         texts.ok_or_else(|| PyValueError::new_err("the Arrow column is damaged or is not UTF-8; read it again"))
     }
 }

@@ -44,7 +44,8 @@ pub struct Batch<'a> {
 impl Batch<'_> {
     /// In parts of `size` texts.
     pub fn split(self, size: usize) -> impl Iterator<Item = Self> {
-        let part = move |(texts, skipped)| Self { texts, position: self.position + skipped, row: self.row + skipped, ..self };
+        let part =
+            move |(texts, skipped)| Self { texts, position: self.position + skipped, row: self.row + skipped, ..self };
         self.texts.chunks(size).zip((0..).step_by(size)).map(part)
     }
 

@@ -45,7 +45,9 @@ class TopicClassifier(
         columns = self._inputs(dataset)
         if params.get("use_labels"):
             columns.append(dataset[self.getOrDefault(self.labelCol)].alias("label"))
-        sample = _sample(dataset.select(columns), _whole(params, "sample_size"), _whole(params, "random_state")).toArrow()
+        sample = _sample(
+            dataset.select(columns), _whole(params, "sample_size"), _whole(params, "random_state")
+        ).toArrow()
         labels = sample["label"] if "label" in sample.column_names else None
         vectors = as_matrix(sample["vectors"]) if "vectors" in sample.column_names and len(sample) else None
         local = latenta.TopicClassifier(**params).fit(sample["text"], labels, vectors=vectors)

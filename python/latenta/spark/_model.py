@@ -67,7 +67,7 @@ class TopicClassifierModel(ml.Model, SharedParams, MLReadable["TopicClassifierMo
         self._model.assign([], *options, None)
         names = {topic["id"]: topic["name"] for parent in topics for topic in (parent, *parent["subtopics"])}
         schema = ", ".join(f"{field} {kind}" for field, kind in _ANSWER.items())
-        classify = F.arrow_udf(_classifier(self._broadcast(dataset), names, *options), schema)  # type: ignore[call-overload]
+        classify = F.arrow_udf(_classifier(self._broadcast(dataset), names, *options), schema)  # type: ignore[attr-defined]
         answer = classify(*self._inputs(dataset))
         return dataset.withColumns({name: answer[field] for field, name in outputs.items()})
 
@@ -81,7 +81,9 @@ class TopicClassifierModel(ml.Model, SharedParams, MLReadable["TopicClassifierMo
         taken = {name.lower() for name in dataset.columns}
         for name in outputs.values():
             if name.lower() in taken:
-                raise InvalidParameterError(f"the column {name} already exists; set topicCol and confidenceCol to new names")
+                raise InvalidParameterError(
+                    f"the column {name} already exists; set topicCol and confidenceCol to new names"
+                )
             taken.add(name.lower())
         return outputs
 
@@ -92,7 +94,9 @@ class TopicClassifierModel(ml.Model, SharedParams, MLReadable["TopicClassifierMo
         return self._sent[1]
 
 
-def _classifier(sent: Broadcast[Model], names: dict[int, str], min_confidence: float, force: bool) -> Callable[..., Any]:
+def _classifier(
+    sent: Broadcast[Model], names: dict[int, str], min_confidence: float, force: bool
+) -> Callable[..., Any]:
     """The function that executors run on each Arrow batch. It holds nothing of the driver's but its arguments."""
     by_id = pa.array([names.get(topic_id) for topic_id in range(max(names) + 1)], pa.string())
 

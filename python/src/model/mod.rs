@@ -66,7 +66,13 @@ impl Model {
         outcome(py, watched(py, pool, move |progress| params.fit_corpus(&corpus, progress))?)
     }
 
-    fn update<'py>(&self, batches: &Any<'py>, prune: bool, use_labels: bool, threads: Option<i64>) -> Result<Outcome<'py>> {
+    fn update<'py>(
+        &self,
+        batches: &Any<'py>,
+        prune: bool,
+        use_labels: bool,
+        threads: Option<i64>,
+    ) -> Result<Outcome<'py>> {
         let (py, model, options) = (batches.py(), Arc::clone(&self.0), UpdateOptions { prune, use_labels });
         let (pool, corpus) = (pool(py, threads)?, batch::corpus(batches)?);
         outcome(py, watched(py, pool, move |progress| model.update(&corpus, options, progress))?)
@@ -100,7 +106,13 @@ impl Model {
         self.0.needs_vectors()
     }
 
-    fn assign<'py>(&self, batches: &Any<'py>, min_confidence: f32, force: bool, threads: Option<i64>) -> Result<Assigned<'py>> {
+    fn assign<'py>(
+        &self,
+        batches: &Any<'py>,
+        min_confidence: f32,
+        force: bool,
+        threads: Option<i64>,
+    ) -> Result<Assigned<'py>> {
         let (py, options) = (batches.py(), ClassifyOptions { min_confidence, force, ..Default::default() });
         options.check()?;
         let id = |id: Option<u32>| id.map_or(-1, i64::from);
@@ -110,7 +122,12 @@ impl Model {
             columns.extend(answers.iter().map(|a| (id(a.topic_id), id(a.subtopic_id), a.confidence, a.similarity)));
             Ok(())
         })?;
-        Ok((columns.0.into_pyarray(py), columns.1.into_pyarray(py), columns.2.into_pyarray(py), columns.3.into_pyarray(py)))
+        Ok((
+            columns.0.into_pyarray(py),
+            columns.1.into_pyarray(py),
+            columns.2.into_pyarray(py),
+            columns.3.into_pyarray(py),
+        ))
     }
 
     fn classify<'py>(
@@ -173,7 +190,13 @@ impl Model {
         Ok(hits.into_iter().map(|hit| (hit.item, hit.similarity)).collect())
     }
 
-    fn report(&self, batches: &Any<'_>, title: Option<String>, path: Option<PathBuf>, threads: Option<i64>) -> Result<String> {
+    fn report(
+        &self,
+        batches: &Any<'_>,
+        title: Option<String>,
+        path: Option<PathBuf>,
+        threads: Option<i64>,
+    ) -> Result<String> {
         let py = batches.py();
         let mut report = title.into_iter().fold(Report::new(&self.0), Report::title);
         self.in_steps(batches, threads, |step| Ok(report.add(&step.documents())?))?;
