@@ -1,10 +1,8 @@
 """Whatever holds the caller's texts, as batches for the engine. Nothing is read before it is needed."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, datetime, time, timezone
 from itertools import islice
-from numbers import Real
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -84,10 +82,10 @@ def labels(column: Column | None, *, partial: bool) -> Cells | None:
     """Labels as names. Among `partial` labels, -1 is none, as in scikit-learn's semi-supervised estimators."""
 
     def name(label: Any) -> str | None:
-        if isinstance(label, bool) or not isinstance(label, Real) or label % 1 != 0:
+        if isinstance(label, bool) or not isinstance(label, (int, float, np.integer, np.floating)) or label % 1 != 0:
             return str(label)
         # A column of whole numbers turns to floats when one is missing.
-        return None if partial and label == -1 else str(math.trunc(label))
+        return None if partial and label == -1 else str(int(label))
 
     return cells(column, name)
 
