@@ -6,6 +6,7 @@ mod documents;
 mod folders;
 mod json;
 mod limits;
+mod make;
 mod properties;
 mod samples;
 mod streams;
@@ -17,6 +18,7 @@ use std::sync::mpsc;
 
 use latenta::Document;
 use latenta::input::{self, InputOptions, Reader};
+use make::{gzip, pdf, utf16};
 use tempfile::TempDir;
 
 /// A temporary folder with these files.
@@ -78,31 +80,3 @@ fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/input/fixtures").join(name)).unwrap()
 }
 
-fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(bytes).unwrap();
-    encoder.finish().unwrap()
-}
-
-fn utf16(text: &str) -> Vec<u8> {
-    text.encode_utf16().flat_map(u16::to_le_bytes).collect()
-}
-
-/// A one-page PDF that draws `content`, with Helvetica as /F and the page's own content as the form /Again.
-fn pdf(content: &str) -> Vec<u8> {
-    use lopdf::{Stream, dictionary};
-    let mut pdf = lopdf::Document::with_version("1.5");
-    let pages = pdf.new_object_id();
-    let content = pdf.add_object(Stream::new(dictionary! { "Subtype" => "Form" }, content.into()));
-    let font = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" };
-    let resources =
-        dictionary! { "Font" => dictionary! { "F" => font }, "XObject" => dictionary! { "Again" => content } };
-    let page = dictionary! { "Type" => "Page", "Parent" => pages, "Contents" => content, "Resources" => resources };
-    let page = pdf.add_object(page);
-    pdf.set_object(pages, dictionary! { "Type" => "Pages", "Kids" => vec![page.into()], "Count" => 1 });
-    let root = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => pages });
-    pdf.trailer.set("Root", root);
-    let mut bytes = Vec::new();
-    pdf.save_to(&mut bytes).unwrap();
-    bytes
-}

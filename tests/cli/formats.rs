@@ -1,0 +1,98 @@
+use std::io::Write;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn one_corpus_gives_the_same_topics_in_every_format() {
+    let desk = Desk::new();
+    // Texts that need no escaping in any of the formats.
+    let is_plain = |text: &String| text.chars().all(|c| c.is_ascii_alphanumeric() || " .,-'%".contains(c));
+    let texts: Vec<_> = news().into_iter().map(|item| item.text).filter(is_plain).take(80).collect();
+    let each = |item: &dyn Fn(&str) -> String| String::from_iter(texts.iter().map(|text| item(text)));
+    let jsonl = each(&|text| format!("{}\n", json!({"text": text})));
+    let utf16 = make::utf16(&("\u{feff}Text\tn\r\n".to_owned() + &each(&|text| format!("{text}\t1\r\n"))));
+    let rss = each(&|text| format!("<item><description>{text}</description></item>"));
+    let atom = each(&|text| format!("<entry><summary>{text}</summary></entry>"));
+    let items = Vec::from_iter(texts.iter().map(|text| json!({"id": text, "content_text": text})));
+    let files: [(&str, Vec<u8>); 13] = [
+        ("a.jsonl", jsonl.clone().into()),
+        ("a.jsonl.gz", gzip(jsonl.as_bytes())),
+        ("a.jsonl.zst", zstd::encode_all(jsonl.as_bytes(), 1).unwrap()),
+        ("a.json", json!(json_lines(&jsonl)).to_string().into()),
+        ("a.txt", texts.join("\n").into()),
+        ("a.csv", ("n;body\n".to_owned() + &each(&|text| format!("1;\"{text}\"\n"))).into()),
+        ("a.tsv", utf16),
+        ("a.xlsx", workbook(&texts)),
+        ("a.parquet", parquet(&texts)),
+        ("a.rss", format!("<rss version='2.0'><channel>{rss}</channel></rss>").into()),
+        ("a.atom", format!("<feed xmlns='http://www.w3.org/2005/Atom'>{atom}</feed>").into()),
+        ("feed.json", json!({"version": "https://jsonfeed.org/version/1.1", "title": "", "items": items}).to_string().into()),
+        ("a.mbox", each(&|text| format!("From a Fri Mar  1 12:00:00 2024\nTo: b@example.org\n\n{text}\n\n")).into()),
+    ];
+    files.iter().for_each(|(name, bytes)| desk.write(name, bytes));
+    let folders = ["txt", "md", "html", "eml", "docx", "pdf"];
+    for (n, text) in texts.iter().enumerate() {
+        let page = format!("<html><body><nav><a href='/'>Home</a></nav><article><p>{text}</p></article></body></html>");
+        let mail = format!("To: b@example.org\r\n\r\n{text}");
+        let saved = [text.clone().into(), text.clone().into(), page.into(), mail.into(), letter(text), pdf(text)];
+        folders.iter().zip(saved).for_each(|(kind, bytes)| desk.write(&format!("{kind}/{n:02}.{kind}"), bytes));
+    }
+
+    let fit = |input: &str| {
+        let topics = desk.run(&format!("fit {input} --topics 5 --assignments each.jsonl")).rows();
+        (column(&topics, "name"), column(&json_lines(&desk.text("each.jsonl")), "similarity"))
+    };
+    let expected = fit("a.jsonl");
+    assert_eq!((expected.0.len(), expected.1.len()), (5, 80));
+    for input in files.iter().map(|(name, _)| *name).chain(folders) {
+        assert_eq!(fit(input), expected, "{input}");
+    }
+}
+
+fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn letter(text: &str) -> Vec<u8> {
+    let space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
+    let body = format!("<w:document xmlns:w='{space}'><w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body></w:document>");
+    zipped(&[("word/document.xml", &body)])
+}
+
+fn workbook(texts: &[String]) -> Vec<u8> {
+    let row = |(n, text)| format!("<row r='{n}'><c r='A{n}' t='inlineStr'><is><t>{text}</t></is></c></row>");
+    let rows = String::from_iter((1..).zip(["text"].into_iter().chain(texts.iter().map(String::as_str))).map(row));
+    let space = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    let link = |kind, target| format!("<Relationships><Relationship Id='r1' Type='{space}/{kind}' Target='{target}'/></Relationships>");
+    zipped(&[
+        ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
+        ("xl/workbook.xml", &format!("<workbook xmlns:r='{space}'><sheets><sheet name='a' r:id='r1'/></sheets></workbook>")),
+        ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
+        ("xl/worksheets/sheet1.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ])
+}
+
+fn parquet(texts: &[String]) -> Vec<u8> {
+    use parquet::data_type::ByteArrayType;
+    let schema = parquet::schema::parser::parse_message_type("message rows { required binary text (UTF8); }").unwrap();
+    let mut file = parquet::file::writer::SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default()).unwrap();
+    let mut group = file.next_row_group().unwrap();
+    let mut column = group.next_column().unwrap().unwrap();
+    let values = Vec::from_iter(texts.iter().map(|text| text.as_str().into()));
+    column.typed::<ByteArrayType>().write_batch(&values, None, None).unwrap();
+    column.close().unwrap();
+    group.close().unwrap();
+    file.into_inner().unwrap()
+}
+
+fn pdf(text: &str) -> Vec<u8> {
+    make::pdf(&format!("BT /F 4 Tf ({text}) Tj ET"))
+}
