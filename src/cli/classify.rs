@@ -1,6 +1,8 @@
 //! `latenta classify`.
 
 use std::path::PathBuf;
+use std::sync::mpsc;
+use std::{panic, thread};
 
 use anyhow::Result;
 
@@ -83,21 +85,48 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         return out.finish();
     }
 
-    let reading = InputOptions { keep_fields, ignore_dates: true, ..args.input.options() };
+    let reading = InputOptions { keep_fields, ignore_dates: true, ignore_labels: true, ..args.input.options() };
     let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
     let mut out = Answers::new(context.rows(args.output.as_deref())?, &model, &options, keep_fields, &context.console);
     let mut tally = Tally::default();
-    while let Some(batch) = documents.next_batch()? {
-        let answers = model.classify_batch(&batch, &options)?;
+    let next = || {
+        let Some(batch) = documents.next_batch()? else { return Ok(None) };
+        Ok(Some((model.classify_batch(&batch, &options)?, batch)))
+    };
+    overlap(next, |(answers, batch)| {
         tally.add(&answers);
-        out.write(&batch, &answers)?;
-    }
+        out.write(&batch, &answers)
+    })?;
     out.finish()?;
     context.console.note(&tally);
     if tally.is_unusual(&model) {
         context.console.note("unusually many are unlike any topic; `latenta update` can learn their themes");
     }
     Ok(())
+}
+
+/// Passes each item of `next` to `write`, on another thread so that no core waits while a batch is written.
+fn overlap<T: Send>(
+    mut next: impl FnMut() -> Result<Option<T>>,
+    mut write: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    let mut items = std::iter::from_fn(|| next().transpose());
+    if rayon::current_num_threads() == 1 {
+        return items.try_for_each(|item| write(item?));
+    }
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::sync_channel::<Result<T>>(0);
+        let writer = thread::Builder::new()
+            .spawn_scoped(scope, move || receiver.into_iter().try_for_each(|item| write(item?)))?;
+        for item in items {
+            let is_last = item.is_err();
+            if sender.send(item).is_err() || is_last {
+                break;
+            }
+        }
+        drop(sender);
+        writer.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
 }
 
 /// One answer as a few lines for a person.

@@ -145,7 +145,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let corpus = context.open(&args.inputs, &reading, &outputs, &settings)?.into_corpus()?;
 
     let fitted = params.fit_corpus(&corpus, &context.console.bar("fitting"))?;
-    args.extras.save_with(&fitted.model, &args.output, &corpus, context)?;
+    args.extras.save_with(&fitted.model, &args.output, &corpus, &args.inputs, context)?;
     super::topics::print(&fitted.topics, context)?;
     super::saving::tell(&fitted, &args.output, context);
     Ok(())

@@ -9,11 +9,12 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use super::console::{Bar, Console};
-use crate::input::{self, InputError, InputOptions, Reader, UnreadDates};
+use crate::input::{self, InputError, InputOptions, Inputs, Reader, UnreadDates};
+use crate::library::{Labels, LibraryReader, is_library};
 use crate::{Corpus, Document};
 
 impl Context {
-    /// Starts reading `paths`, or standard input if there are none.
+    /// Starts reading files, folders and libraries, or standard input if there are no `paths`.
     ///
     /// Refuses `outputs` that would replace an input, one of the files to `keep` (such as the model) or each other.
     pub(super) fn open(
@@ -23,11 +24,31 @@ impl Context {
         outputs: &[&Path],
         keep: &[&Path],
     ) -> Result<Documents> {
+        self.open_with(Labels::Given, paths, options, outputs, keep)
+    }
+
+    /// Like [`open`](Self::open), saying which `labels` a library gives.
+    pub(super) fn open_with(
+        &self,
+        labels: Labels,
+        paths: &[PathBuf],
+        options: &InputOptions,
+        outputs: &[&Path],
+        keep: &[&Path],
+    ) -> Result<Documents> {
         let stdin = [PathBuf::from("-")];
         let paths = if paths.is_empty() { &stdin } else { paths };
         check_outputs(outputs, &Vec::from_iter(paths.iter().map(PathBuf::as_path).chain(keep.iter().copied())))?;
 
-        let mut inputs = input::open(paths, options)?;
+        let mut inputs = Inputs::new(options);
+        // All are told apart before any is opened, since looking at an open library would drop its locks.
+        for (path, is_library) in Vec::from_iter(paths.iter().map(|path| (path, is_library(path)))) {
+            if is_library {
+                inputs.add_reader(Box::new(LibraryReader::open(path, labels)?));
+            } else {
+                inputs.add_path(path)?;
+            }
+        }
         let console = self.console.clone();
         inputs.on_skip(move |fault| console.warn(format_args!("skipped {fault}")));
         let is_typed = paths.contains(&stdin[0]) && io::stdin().is_terminal();

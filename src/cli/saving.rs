@@ -1,13 +1,13 @@
 //! What `fit` and `update` share: saving a new model, and what they write beside it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::Context;
 use super::answers::Answers;
-use super::rows::{Rows, check_writable, create_file};
+use super::report::{ReportFile, title};
+use super::rows::{Rows, check_writable};
 use crate::report::Report;
 use crate::{ClassifyOptions, Corpus, Error, Fitted, Model};
 
@@ -41,12 +41,19 @@ impl Extras {
         Ok([Some(model), self.assignments.as_deref(), self.report.as_deref()].into_iter().flatten().collect())
     }
 
-    /// Saves `model` and the extras. None is put in place until all are made.
-    pub fn save_with(&self, model: &Model, path: &Path, corpus: &Corpus, context: &Context) -> Result<()> {
+    /// Writes the extras and then the model, so that a failure leaves the old model as it was.
+    pub fn save_with(
+        &self,
+        model: &Model,
+        path: &Path,
+        corpus: &Corpus,
+        inputs: &[PathBuf],
+        context: &Context,
+    ) -> Result<()> {
         let (options, console) = (ClassifyOptions::default(), &context.console);
         let rows = self.assignments.as_deref().map(|path| Rows::create(Some(path), None, console)).transpose()?;
         let mut assignments = rows.map(|rows| Answers::new(rows, model, &options, false, console));
-        let mut report = self.report.as_ref().map(|_| Report::new(model));
+        let mut report = self.report.as_ref().map(|_| Report::new(model).title(title(inputs)));
         let (bar, mut done) = (console.bar("writing"), 0);
         for batch in corpus.batches().take_while(|_| self.assignments.is_some() || self.report.is_some()) {
             let batch = batch?;
@@ -57,15 +64,11 @@ impl Extras {
             done += batch.len();
             bar.set("writing", done as u64, corpus.len() as u64);
         }
-        let page = report.map(Report::finish).transpose()?;
-
-        model.save(path)?;
-        assignments.map(Answers::finish).transpose()?;
-        if let (Some(path), Some(page)) = (&self.report, page) {
-            let mut file = create_file(path)?;
-            let written = file.write_all(page.as_bytes()).and_then(|()| file.commit());
-            written.with_context(|| format!("can't write {}", path.display()))?;
+        if let (Some(path), Some(report)) = (&self.report, report) {
+            ReportFile::create(path)?.write(report, context)?;
         }
+        assignments.map(Answers::finish).transpose()?;
+        model.save(path)?;
         Ok(())
     }
 }

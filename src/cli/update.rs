@@ -10,6 +10,7 @@ use super::model_args::ModelArgs;
 use super::saving::{self, Extras};
 use crate::UpdateOptions;
 use crate::input::InputOptions;
+use crate::library::{Labels, is_library};
 
 /// Refit a model on new documents, keeping its topics' ids and names
 #[derive(clap::Args)]
@@ -56,12 +57,16 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     }
     let outputs = args.extras.check_with(output)?;
     let keep = Vec::from_iter((!is_in_place).then_some(args.model.model.as_path()));
-    let reading = InputOptions { ignore_dates: !args.extras.needs_dates(), ..args.input.options() };
-    let corpus = context.open(&args.inputs, &reading, &outputs, &keep)?.into_corpus()?;
+    // The corrections in a library always count; the labels in files only if asked for.
+    let has_library = args.inputs.iter().any(is_library);
+    let (ignore_dates, ignore_labels) = (!args.extras.needs_dates(), has_library && !args.use_labels);
+    let reading = InputOptions { ignore_dates, ignore_labels, ..args.input.options() };
+    let corpus =
+        context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?.into_corpus()?;
 
-    let options = UpdateOptions { prune: args.prune, use_labels: args.use_labels };
+    let options = UpdateOptions { prune: args.prune, use_labels: args.use_labels || has_library };
     let fitted = model.update(&corpus, options, &context.console.bar("updating"))?;
-    args.extras.save_with(&fitted.model, output, &corpus, context)?;
+    args.extras.save_with(&fitted.model, output, &corpus, &args.inputs, context)?;
     let mut rows = context.rows(None)?;
     rows.write(&fitted.changes)?;
     rows.finish()?;

@@ -71,6 +71,7 @@ impl Columns {
             return Err(Cause::NoTextColumn(owned(names)));
         }
         let (url, date) = (usual(URL).unwrap_or(None), usual(DATE).unwrap_or(None).filter(|_| !options.ignore_dates));
+        let label = label.filter(|_| !options.ignore_labels);
         Ok(Self { texts, title, id, label, url, date, unread_dates: options.unread_dates.clone() })
     }
 

@@ -84,7 +84,9 @@ impl Inputs {
     fn accept(&mut self, batch: Batch, label: &Option<String>) -> Result<Vec<Document>, InputError> {
         let Batch { mut documents, faults, .. } = batch;
         faults.into_iter().try_for_each(|fault| self.skip(fault))?;
-        if label.is_some() {
+        if self.options.ignore_labels {
+            documents.iter_mut().for_each(|document| document.label = None);
+        } else if label.is_some() {
             let unlabelled = documents.iter_mut().filter(|document| document.label.is_none());
             unlabelled.for_each(|document| document.label.clone_from(label));
         }

@@ -21,6 +21,8 @@ pub struct InputOptions {
     pub skip_bad: bool,
     /// Whether to leave a table's date column unread, which is quicker.
     pub ignore_dates: bool,
+    /// Whether to give no labels, from columns or from subfolders.
+    pub ignore_labels: bool,
     /// Counts the cells of a date column that give no date.
     pub unread_dates: UnreadDates,
 }

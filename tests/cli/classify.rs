@@ -48,7 +48,8 @@ fn kept_columns_are_never_overwritten() {
     let desk = Desk::with_model();
     desk.write("rows.csv", format!("ID,Text,Topic,latenta_topic,CONFIDENCE\n007,{SPORT},mine,also mine,high\n"));
     let rows = csv_rows(&desk.run("classify rows.csv --keep-fields --format csv").out, b',');
-    let header = "ID Text Topic latenta_topic CONFIDENCE latenta_latenta_topic topic_id latenta_confidence similarity reason";
+    let header =
+        "ID Text Topic latenta_topic CONFIDENCE latenta_latenta_topic topic_id latenta_confidence similarity reason";
     assert_eq!(rows[0].join(" "), header);
     assert_eq!(rows[1][..5], ["007", SPORT, "mine", "also mine", "high"]);
     assert_eq!(desk.run("classify rows.csv").row()["topic"], rows[1][5]);
@@ -56,7 +57,10 @@ fn kept_columns_are_never_overwritten() {
     let mine = json!({"id": 7, "text": SPORT, "topic": {"deep": [1, "two"]}});
     desk.write("row.jsonl", mine.to_string());
     let row = desk.run("classify row.jsonl --keep-fields").row();
-    assert!(["id", "text", "topic"].iter().all(|key| row[key] == mine[key]) && row["latenta_topic"].is_string(), "{row}");
+    assert!(
+        ["id", "text", "topic"].iter().all(|key| row[key] == mine[key]) && row["latenta_topic"].is_string(),
+        "{row}"
+    );
 }
 
 #[test]

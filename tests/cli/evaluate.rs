@@ -11,7 +11,10 @@ fn the_figures_and_predictions_agree_with_a_count_by_hand() {
     let scores = printed.row();
     let figures = ["documents", "unlabelled", "accuracy", "answered", "matching"].map(|key| scores[key].clone());
     assert_eq!(json!(figures), json!([5, 1, 0.6, 0.8, "one-to-one"]));
-    assert_eq!((scores["macro_f1"].as_f64(), scores["forced"]["answered"].as_f64()), (Some((0.8 + 0.5) / 2.0), Some(1.0)));
+    assert_eq!(
+        (scores["macro_f1"].as_f64(), scores["forced"]["answered"].as_f64()),
+        (Some((0.8 + 0.5) / 2.0), Some(1.0))
+    );
     assert!(printed.notes.contains("1 of 6 documents have no label"), "{}", printed.notes);
     let each = json_lines(&desk.text("each.jsonl"));
     assert_eq!(json!(column(&each, "predicted_label")), json!(["a", "a", "a", "b", null]));

@@ -29,7 +29,10 @@ fn one_corpus_gives_the_same_topics_in_every_format() {
         ("a.parquet", parquet(&texts)),
         ("a.rss", format!("<rss version='2.0'><channel>{rss}</channel></rss>").into()),
         ("a.atom", format!("<feed xmlns='http://www.w3.org/2005/Atom'>{atom}</feed>").into()),
-        ("feed.json", json!({"version": "https://jsonfeed.org/version/1.1", "title": "", "items": items}).to_string().into()),
+        (
+            "feed.json",
+            json!({"version": "https://jsonfeed.org/version/1.1", "title": "", "items": items}).to_string().into(),
+        ),
         ("a.mbox", each(&|text| format!("From a Fri Mar  1 12:00:00 2024\nTo: b@example.org\n\n{text}\n\n")).into()),
     ];
     files.iter().for_each(|(name, bytes)| desk.write(name, bytes));
@@ -63,7 +66,8 @@ fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
 
 fn letter(text: &str) -> Vec<u8> {
     let space = "http://schemas.openxmlformats.org/wordprocessingml/2006/main";
-    let body = format!("<w:document xmlns:w='{space}'><w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body></w:document>");
+    let body =
+        format!("<w:document xmlns:w='{space}'><w:body><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:body></w:document>");
     zipped(&[("word/document.xml", &body)])
 }
 
@@ -71,10 +75,15 @@ fn workbook(texts: &[String]) -> Vec<u8> {
     let row = |(n, text)| format!("<row r='{n}'><c r='A{n}' t='inlineStr'><is><t>{text}</t></is></c></row>");
     let rows = String::from_iter((1..).zip(["text"].into_iter().chain(texts.iter().map(String::as_str))).map(row));
     let space = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
-    let link = |kind, target| format!("<Relationships><Relationship Id='r1' Type='{space}/{kind}' Target='{target}'/></Relationships>");
+    let link = |kind, target| {
+        format!("<Relationships><Relationship Id='r1' Type='{space}/{kind}' Target='{target}'/></Relationships>")
+    };
     zipped(&[
         ("_rels/.rels", &link("officeDocument", "xl/workbook.xml")),
-        ("xl/workbook.xml", &format!("<workbook xmlns:r='{space}'><sheets><sheet name='a' r:id='r1'/></sheets></workbook>")),
+        (
+            "xl/workbook.xml",
+            &format!("<workbook xmlns:r='{space}'><sheets><sheet name='a' r:id='r1'/></sheets></workbook>"),
+        ),
         ("xl/_rels/workbook.xml.rels", &link("worksheet", "worksheets/sheet1.xml")),
         ("xl/worksheets/sheet1.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
     ])
@@ -83,7 +92,8 @@ fn workbook(texts: &[String]) -> Vec<u8> {
 fn parquet(texts: &[String]) -> Vec<u8> {
     use parquet::data_type::ByteArrayType;
     let schema = parquet::schema::parser::parse_message_type("message rows { required binary text (UTF8); }").unwrap();
-    let mut file = parquet::file::writer::SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default()).unwrap();
+    let mut file =
+        parquet::file::writer::SerializedFileWriter::new(Vec::new(), Arc::new(schema), Arc::default()).unwrap();
     let mut group = file.next_row_group().unwrap();
     let mut column = group.next_column().unwrap().unwrap();
     let values = Vec::from_iter(texts.iter().map(|text| text.as_str().into()));

@@ -8,7 +8,10 @@ use super::*;
 fn every_format_holds_the_same_rows_over_many_batches() {
     let desk = Desk::with_model();
     let id = |n: usize| format!("{n}: \"é\", a\\b;\t\r\nc");
-    desk.write("in.jsonl", to_json_lines((0..9000).map(|n| json!({"id": id(n), "text": (["goal", "", "vote"][n % 3])}))));
+    desk.write(
+        "in.jsonl",
+        to_json_lines((0..9000).map(|n| json!({"id": id(n), "text": (["goal", "", "vote"][n % 3])}))),
+    );
     let rows = desk.run("classify in.jsonl").rows();
     assert_eq!(column(&rows, "id"), Vec::from_iter((0..9000).map(id)));
     desk.run("classify in.jsonl -o out.JSON");
@@ -57,7 +60,9 @@ fn users_text_cannot_steer_a_terminal() {
     let text = format!("\u{1b}[2J\u{9b}\u{202e}goal\u{7}\r\n{}", "long ".repeat(500));
     desk.write("in.jsonl", json!({"id": text, "text": text, "label": text, text.clone(): 1}).to_string());
     desk.run("topics rename 0 'a\u{1b}[31m\u{202e}b' -q");
-    for line in ["classify in.jsonl", "classify in.jsonl --keep-fields", "evaluate in.jsonl", "topics", "topics rename 0 c"] {
+    for line in
+        ["classify in.jsonl", "classify in.jsonl --keep-fields", "evaluate in.jsonl", "topics", "topics rename 0 c"]
+    {
         let Printed { out, notes } = desk.run(&format!("{line} --format table"));
         for line in out.split('\n').chain(notes.split('\n')) {
             assert!(!line.contains(|c: char| c.is_control() || c == '\u{202e}') && line.len() < 600, "{line:?}");
@@ -68,7 +73,9 @@ fn users_text_cannot_steer_a_terminal() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let desk = Desk::with_model();
-    for line in ["classify test.jsonl", "topics -q", "evaluate test.jsonl", "completions bash", "fit test.jsonl -o new.latenta"] {
+    for line in
+        ["classify test.jsonl", "topics -q", "evaluate test.jsonl", "completions bash", "fit test.jsonl -o new.latenta"]
+    {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let output = desk.command(line).stdout(writer).stderr(Stdio::piped()).output().unwrap();

@@ -39,7 +39,10 @@ fn lookalikes_are_those_of_the_library() {
     let desk = Desk::new();
     desk.run("fit train.jsonl --topics 12 --dims 4");
     let pairs = Model::load(desk.path("model.latenta")).unwrap().lookalikes();
-    assert_eq!(column(&desk.run("topics lookalikes").rows(), "other_id"), Vec::from_iter(pairs.iter().map(|pair| pair.1)));
+    assert_eq!(
+        column(&desk.run("topics lookalikes").rows(), "other_id"),
+        Vec::from_iter(pairs.iter().map(|pair| pair.1))
+    );
     assert!(desk.run("topics").notes.contains(&format!("merge {} {}", pairs[0].0, pairs[0].1)));
 }
 
@@ -55,4 +58,13 @@ fn update_prints_what_appeared_and_prunes_only_when_asked() {
     assert_eq!(desk.run("update rest.jsonl -o kept.latenta").rows()[4]["change"], "quiet");
     assert_eq!(desk.run("update rest.jsonl --prune").rows()[4]["change"], "pruned");
     assert_eq!(desk.run("topics").rows().len(), 4);
+}
+
+#[test]
+fn a_library_is_an_input_like_any_other() {
+    let desk = Desk::with_model();
+    desk.run("library -l news.db -m model.latenta add train.jsonl");
+    assert_eq!(desk.run("classify news.db").out, desk.run("classify train.jsonl").out);
+    assert_eq!(desk.run("evaluate news.db").row()["documents"], 240);
+    assert!(desk.run("update news.db test.jsonl").notes.contains("300 document(s)"));
 }

@@ -11,13 +11,18 @@ fn every_command_has_an_example_and_a_place_in_the_reference() {
     assert!(commands.len() >= 11, "{commands:?}");
     for command in commands {
         let help = desk.run(&format!("{command} --help")).out;
-        assert!(help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&format!("latenta {command}"))), "{command}");
+        assert!(
+            help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&format!("latenta {command}"))),
+            "{command}"
+        );
         assert!(reference.contains(&format!("latenta {command}")), "{command}");
     }
     for command in ["fit", "classify", "evaluate", "topics", "update"] {
         let help = desk.run(&format!("{command} --help")).out;
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
-        words.filter(|word| word.starts_with("--")).for_each(|flag| assert!(reference.contains(flag), "{command} {flag}"));
+        words
+            .filter(|word| word.starts_with("--"))
+            .for_each(|flag| assert!(reference.contains(flag), "{command} {flag}"));
     }
 }
 

@@ -79,4 +79,3 @@ fn keeping() -> InputOptions {
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/input/fixtures").join(name)).unwrap()
 }
-

@@ -5,7 +5,7 @@ use comfy_table::{CellAlignment, ColumnConstraint, Row, Width, presets};
 use crate::cli::console::printable;
 
 /// The widest that a cell is shown, in columns of the screen.
-const MAX_WIDTH: u16 = 80;
+const MAX_WIDTH: u16 = 100;
 /// No cell is cut shorter than this to fit the screen.
 const MIN_WIDTH: u16 = 12;
 const GAP: u16 = 2;
