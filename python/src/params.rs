@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use latenta::{Category, Count, Error, Params};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString};
+use pyo3::types::{PyDict, PyMapping, PyString};
 use serde_json::{Map, Value};
 
 use crate::error::{Failure, Result, keyword};
@@ -68,6 +68,8 @@ const FLAG: &str = "True or False";
 const CATEGORIES: &str =
     "a TOML file, a list of names, or a dict from each name to its words or to a dict of `words` and `examples`";
 
+type Entry<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
+
 /// One keyword argument.
 struct Given<'py> {
     name: String,
@@ -97,22 +99,27 @@ impl<'py> Given<'py> {
         items.and_then(|items| items.map(|item| item.ok()?.extract().ok()).collect()).ok_or_else(|| self.invalid(rule))
     }
 
+    /// The keys and values, if it is a mapping.
+    fn entries(&self) -> PyResult<Option<Vec<Entry<'py>>>> {
+        self.value.cast::<PyMapping>().ok().map(|mapping| mapping.items()?.extract()).transpose()
+    }
+
     fn categories(&self) -> Result<Vec<Category>> {
         if let Ok(path) = self.value.extract::<PathBuf>() {
             return Ok(Category::read(path)?);
         }
-        let Ok(named) = self.value.cast::<PyDict>() else {
+        let Some(named) = self.entries()? else {
             return Ok(self.strings(CATEGORIES)?.into_iter().map(Category::new).collect());
         };
-        let category = |(name, value): (Bound<'py, PyAny>, _)| {
+        let category = |(name, value): Entry<'py>| {
             Self { name: format!("categories[{name:?}]"), value }.category(Category::new(name.to_string()))
         };
-        named.iter().map(category).collect()
+        named.into_iter().map(category).collect()
     }
 
     fn category(&self, mut category: Category) -> Result<Category> {
         const RULE: &str = "None, a list of words, or a dict with the lists `words` and `examples`";
-        let Ok(lists) = self.value.cast::<PyDict>() else {
+        let Some(lists) = self.entries()? else {
             return Ok(if self.value.is_none() { category } else { category.with_words(self.strings(RULE)?) });
         };
         for (key, value) in lists {

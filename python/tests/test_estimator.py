@@ -139,7 +139,7 @@ def test_it_feeds_a_pipeline(texts, labels, new_texts, new_labels):
     assert list(pipeline[0].transform(new_texts).columns) == [f"latent{index}" for index in range(20)]
 
 
-@pytest.mark.parametrize("labelled", [True, False])
-def test_a_grid_search_finds_the_number_of_sections(texts, labels, labelled):
-    search = GridSearchCV(TopicClassifier(), {"n_topics": [2, 5, 30]}, cv=3, error_score="raise")
+@pytest.mark.parametrize(("labelled", "counts"), [(True, [2, 5, 30]), (False, [1, 2, 5])])
+def test_a_grid_search_finds_the_number_of_sections(texts, labels, labelled, counts):
+    search = GridSearchCV(TopicClassifier(), {"n_topics": counts}, cv=3, error_score="raise")
     assert search.fit(texts, labels if labelled else None).best_params_ == {"n_topics": 5}

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import date, timedelta
+from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,11 @@ def names(model):
 
 def test_categories_are_a_dict_a_list_or_a_file(texts, tmp_path):
     (tmp_path / "sections.toml").write_text("".join(f"[{name}]\nwords = {words}\n" for name, words in SECTIONS.items()))
-    forms = SECTIONS, {name: {"words": words} for name, words in SECTIONS.items()}, tmp_path / "sections.toml"
+    forms = (
+        MappingProxyType(SECTIONS),
+        {name: {"words": words} for name, words in SECTIONS.items()},
+        tmp_path / "sections.toml",
+    )
     first, *others = (TopicClassifier(categories=form).fit(texts) for form in forms)
     assert names(first) == list(SECTIONS)
     assert all(other.topics_ == first.topics_ for other in others)
