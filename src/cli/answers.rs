@@ -40,6 +40,7 @@ pub(super) struct Answers {
 impl Answers {
     pub fn new(rows: Rows, model: &Model, options: &ClassifyOptions, keep_fields: bool, console: &Console) -> Self {
         let (is_table, has_subtopics) = (rows.format() == Format::Table, model.has_subtopics());
+        let is_crowded = is_table && (has_subtopics || keep_fields || options.explain || options.top > 1);
         let named = |(name, field, is_wanted): (&str, Field, bool)| is_wanted.then(|| (name.to_owned(), field));
         let mut columns = Vec::from_iter(
             [
@@ -47,7 +48,7 @@ impl Answers {
                 ("topic", if is_table { Field::TopicOrReason } else { Field::Topic }, true),
                 ("topic_id", Field::TopicId, !is_table),
                 ("confidence", Field::Confidence, true),
-                ("similarity", Field::Similarity, true),
+                ("similarity", Field::Similarity, !is_crowded),
                 ("reason", Field::Reason, !is_table),
                 ("subtopic", Field::Subtopic, has_subtopics),
                 ("subtopic_id", Field::SubtopicId, has_subtopics && !is_table),
@@ -62,7 +63,7 @@ impl Answers {
             columns.push((format!("top_{}", rank + 1), Field::TopTopic(rank)));
             columns.push((format!("top_{}_confidence", rank + 1), Field::TopConfidence(rank)));
         }
-        columns.extend(named(("text", Field::Excerpt, is_table && !keep_fields && columns.len() <= 5)));
+        columns.extend(named(("text", Field::Excerpt, is_table && !keep_fields)));
         let rows = if keep_fields { rows } else { rows.columns(columns.iter().map(|(name, _)| name)) };
         Self { rows, columns, kept: keep_fields.then(HashSet::default), console: console.clone() }
     }

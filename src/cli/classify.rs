@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::mpsc;
 use std::{panic, thread};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::Context;
 use super::answers::Answers;
@@ -39,7 +39,7 @@ pub(super) struct Args {
 
     /// Also list the N best topics
     #[arg(long, value_name = "N")]
-    top: Option<std::num::NonZeroUsize>,
+    top: Option<usize>,
 
     /// Give no topic where the confidence is lower than this, from 0 to 1
     #[arg(long, value_name = "P", allow_negative_numbers = true)]
@@ -63,9 +63,13 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let Args { force, explain, keep_fields, .. } = args;
-    let (top, min_confidence) = (args.top.map_or(0, usize::from), args.min_confidence.unwrap_or_default());
+    let (top, min_confidence) = (args.top.unwrap_or_default(), args.min_confidence.unwrap_or_default());
     let options = ClassifyOptions { top, min_confidence, force, explain };
     options.check()?;
+    let is_sentence = |path: &&PathBuf| path.to_string_lossy().contains(' ') && !path.exists();
+    if let Some(path) = args.inputs.iter().find(is_sentence) {
+        bail!("there is no file or folder \"{}\"; to classify those words, put --text before them", path.display());
+    }
     let outputs = Vec::from_iter(args.output.as_deref());
     let model = args.model.load(context)?;
 

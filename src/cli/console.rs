@@ -39,8 +39,11 @@ impl Console {
         self.say(format_args!("warning: {line}"));
     }
 
-    pub fn error(&self, line: impl Display) {
-        self.say(format_args!("error: {line}"));
+    pub fn error(&self, message: impl Display) {
+        // A parser's message may quote the place at fault on lines of its own.
+        for (index, line) in message.to_string().lines().enumerate() {
+            self.say(format_args!("{} {line}", if index == 0 { "error:" } else { "      " }));
+        }
     }
 
     fn say(&self, line: impl Display) {

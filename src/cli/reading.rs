@@ -40,6 +40,10 @@ impl Context {
         let paths = if paths.is_empty() { &stdin } else { paths };
         check_outputs(outputs, &Vec::from_iter(paths.iter().map(PathBuf::as_path).chain(keep.iter().copied())))?;
 
+        // Redirected to an input, the results would be read again, perhaps without end.
+        let is_apart = input::check_output("/dev/stdout", paths).is_ok();
+        ensure!(is_apart, "standard output goes to a file that is also an input; send it somewhere else");
+
         let mut inputs = Inputs::new(options);
         // All are told apart before any is opened, since looking at an open library would drop its locks.
         for (path, is_library) in Vec::from_iter(paths.iter().map(|path| (path, is_library(path)))) {

@@ -91,5 +91,10 @@ fn an_output_replaces_neither_an_input_nor_the_model() {
     desk.refuses("classify test.jsonl -o model.latenta --format csv", "also an input");
     desk.refuses("classify --text goal -o model.latenta --format csv", "also an input");
     desk.refuses("evaluate test.jsonl --predictions test.jsonl", "also an input");
+    if cfg!(target_os = "linux") {
+        let input = fs::File::options().append(true).open(desk.path("test.jsonl")).unwrap();
+        let output = desk.command("classify test.jsonl").stdout(input).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("also an input"));
+    }
     desk.refuses("update train.jsonl -o train.jsonl --overwrite", "not a model");
 }

@@ -44,6 +44,7 @@ fn wrong_use_names_the_cause() {
         ("classify test.jsonl --min-confidence NaN", "from 0 to 1"),
         ("classify test.jsonl --text both", "cannot be used with"),
         ("classify test.jsonl -o out.xlsx", "end it in .jsonl"),
+        ("classify 'a late goal'", "--text"),
         ("classify missing.jsonl -o out.csv", "missing.jsonl"),
         ("classify test.jsonl -m other.latenta", "latenta fit"),
         ("classify test.jsonl -m train.jsonl", "not a Latenta model"),

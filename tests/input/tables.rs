@@ -121,3 +121,14 @@ fn dates_that_cannot_be_read_are_counted_with_the_first() {
         assert_eq!(message.as_deref().map(is_exact), (!ignore_dates).then_some(true), "{message:?}");
     }
 }
+
+#[test]
+fn a_table_without_its_extension_is_known_by_its_header() {
+    assert_eq!(pairs(&read("export", "id,\"Text\"\r\n1,tea")), [("1", "tea")]);
+    assert_eq!(pairs(&read("export.txt", utf16("\u{feff}ID\tReview\n1\ttea"))), [("1", "tea")]);
+    for lines in ["Sorry, review, later\ntea", "text\ntea", "1,000,000 cups\ntea"] {
+        assert_eq!(read("lines.txt", lines).len(), 2, "{lines}");
+    }
+    let options = InputOptions { text_fields: vec!["Note".into()], ..Default::default() };
+    assert_eq!(read_with("export", "note\ntea", &options).unwrap().0[0].text, "tea");
+}

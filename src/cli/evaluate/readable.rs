@@ -4,8 +4,7 @@ use crate::Model;
 use crate::cli::rows::table::Table;
 use crate::evaluate::{Evaluation, Matching, Scores};
 
-/// A wider confusion matrix fits no terminal, so its largest mistakes are listed instead.
-const MATRIX_COLUMNS: usize = 24;
+/// How many stand in for a confusion matrix that is wider than the terminal.
 const MISTAKES_SHOWN: usize = 15;
 
 pub(super) fn report(evaluation: &Evaluation, model: &Model) -> String {
@@ -72,13 +71,15 @@ fn classes(title: &str, scores: &Scores, model: &Model) -> String {
 fn confusion(title: &str, scores: &Scores, model: &Model) -> String {
     let confusion = &scores.confusion;
     let rows = confusion.labels.iter().zip(&confusion.counts);
-    if confusion.topics.len() <= MATRIX_COLUMNS {
-        let ids = confusion.topics.iter().map(|name| id(name, model).unwrap_or_else(|| "none".into()));
-        let header = Vec::from_iter([String::new()].into_iter().chain(ids));
-        let rows = rows.map(|(label, counts)| {
-            Vec::from_iter([label.clone()].into_iter().chain(counts.iter().map(usize::to_string)))
-        });
-        return format!("{title}: labels down, topic ids across\n{}", table(&header, rows));
+    let ids = confusion.topics.iter().map(|name| id(name, model).unwrap_or_else(|| "none".into()));
+    let header = Vec::from_iter([String::new()].into_iter().chain(ids));
+    let line = |(label, counts): (&String, &Vec<usize>)| {
+        [label.clone()].into_iter().chain(counts.iter().map(usize::to_string)).collect()
+    };
+    let mut matrix = Table::for_terminal();
+    let text = matrix.page(&header, &Vec::from_iter(rows.clone().map(line)));
+    if matrix.has_fitted() {
+        return format!("{title}: labels down, topic ids across\n{text}");
     }
     let cells = rows.flat_map(|(label, counts)| {
         counts.iter().zip(&confusion.topics).map(move |(&count, topic)| (count, label, topic))
@@ -90,7 +91,7 @@ fn confusion(title: &str, scores: &Scores, model: &Model) -> String {
         [label.clone(), topic.clone().unwrap_or_else(|| "(none)".into()), count.to_string()]
     });
     format!(
-        "{title}: the largest mistakes (--format json has the matrix)\n{}",
+        "{title}: the largest mistakes (for the matrix: --format table | less -S)\n{}",
         table(&["label", "got the topic", "documents"], rows)
     )
 }

@@ -45,12 +45,20 @@ impl Table {
         table.lines().skip(usize::from(is_continued)).map(|line| line.trim_end().to_owned() + "\n").collect()
     }
 
+    /// Whether the last page fitted the screen.
+    pub fn has_fitted(&self) -> bool {
+        self.fits(self.widths.iter().copied())
+    }
+
+    fn fits(&self, widths: impl Iterator<Item = u16>) -> bool {
+        let total: usize = widths.map(|width| usize::from(width + GAP)).sum();
+        self.screen.is_none_or(|screen| total <= usize::from(screen) + usize::from(GAP))
+    }
+
     /// Narrows the widest columns until all fit the screen.
     fn fitted(&self) -> Vec<u16> {
         let capped = |cap: u16| self.wanted.iter().map(move |&width| width.min(cap));
-        let total = |cap| capped(cap).map(|width| usize::from(width + GAP)).sum::<usize>();
-        let fits = |&cap: &u16| self.screen.is_none_or(|screen| total(cap) <= usize::from(screen) + usize::from(GAP));
-        capped((MIN_WIDTH..=MAX_WIDTH).rev().find(fits).unwrap_or(MIN_WIDTH)).collect()
+        capped((MIN_WIDTH..=MAX_WIDTH).rev().find(|&cap| self.fits(capped(cap))).unwrap_or(MIN_WIDTH)).collect()
     }
 }
 

@@ -38,7 +38,11 @@ pub(super) fn open(path: &Path, options: &Arc<InputOptions>, progress: &Progress
         None => options.format,
     };
     let stream = Stream::open(path, progress).map_err(|error| fault(error.into()))?;
-    let format = Format::from_start(&options.encoding.unwrap_or(UTF_8).decode(&stream.head).0, named);
+    let start = options.encoding.unwrap_or(UTF_8).decode(&stream.head).0;
+    let format = match Format::from_start(&start, named) {
+        Format::Text if options.format.is_none() && starts_with_header(&start, options) => Format::Csv,
+        format => format,
+    };
     let text = |stream| Window::text(name, stream, options.encoding);
     let whole =
         |records: Result<Vec<Record>, Cause>| records.map(|records| Box::new(records.into_iter())).map_err(fault);
@@ -58,6 +62,14 @@ pub(super) fn open(path: &Path, options: &Arc<InputOptions>, progress: &Progress
             whole(document.map(|document| vec![Ok(Document { id: name.clone(), ..document })]))?
         }
     })
+}
+
+/// Whether the first line names columns, one of them the text's. Prose has a space after its commas.
+fn starts_with_header(start: &str, options: &InputOptions) -> bool {
+    let line = start.trim_start().lines().next().unwrap_or_default();
+    let names = Vec::from_iter(line.split([',', '\t', ';', '|']).map(|name| name.trim_matches('"')));
+    let is_table = names.len() > 1 && !names.iter().any(|name| name.starts_with(' '));
+    !options.text_fields.is_empty() || (is_table && columns::Columns::of_row(&names, options).is_ok())
 }
 
 /// Reads a whole file as one document, which has no id yet.
