@@ -1,7 +1,6 @@
 //! `latenta search`.
 
 use std::ffi::OsString;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -11,7 +10,7 @@ use super::Context;
 use super::input_args::InputArgs;
 use super::model_args::{ModelArgs, load_without_embedder};
 use super::reading::check_outputs;
-use crate::input::Reader;
+use crate::input::{InputOptions, Reader};
 use crate::search::{Search, nearest_terms};
 use crate::{Document, excerpt};
 
@@ -43,8 +42,8 @@ pub(super) struct Args {
     terms: bool,
 
     /// How many results to give
-    #[arg(long, value_name = "N", default_value = "10")]
-    top: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = at_least_one)]
+    top: usize,
 
     /// Write the results to this file
     #[arg(short, long, value_name = "FILE")]
@@ -67,6 +66,10 @@ struct TermRow<'a> {
     similarity: f32,
 }
 
+fn at_least_one(given: &str) -> Result<usize, &'static str> {
+    given.parse().ok().filter(|&count| count > 0).ok_or("it must be a whole number, at least 1")
+}
+
 impl Args {
     fn query(&self) -> String {
         self.query.as_deref().unwrap_or_default().to_string_lossy().into_owned()
@@ -80,13 +83,14 @@ pub(super) fn run(mut args: Args, context: &Context) -> Result<()> {
     } else if args.inputs.is_empty() {
         return search_terms(&args, context);
     }
-    let (model, top) = (args.model.load(context)?, args.top.get());
+    let (model, top) = (args.model.load(context)?, args.top);
     let mut search = match &args.like {
         Some(id) => Search::like(&model, id, top),
         None => Search::new(&model, args.query(), top)?,
     };
     let output = args.output.as_deref();
-    let mut documents = context.open(&args.inputs, &args.input.options(), output.as_slice(), &[&args.model.model])?;
+    let reading = InputOptions { ignore_dates: true, ..args.input.options() };
+    let mut documents = context.open(&args.inputs, &reading, output.as_slice(), &[&args.model.model])?;
     let mut rows = context.rows(output)?.columns(["id", "similarity", "text"]);
     while let Some(batch) = documents.next_batch()? {
         search.add(&batch)?;
@@ -105,7 +109,7 @@ pub(super) fn run(mut args: Args, context: &Context) -> Result<()> {
 fn search_terms(args: &Args, context: &Context) -> Result<()> {
     check_outputs(args.output.as_deref().as_slice(), &[&args.model.model])?;
     let model = load_without_embedder(&args.model.model)?;
-    let hits = nearest_terms(&model, &args.query(), args.top.get())?;
+    let hits = nearest_terms(&model, &args.query(), args.top)?;
     if !args.terms {
         context.console.note("these are the nearest terms; to search documents, name files, or - for standard input");
     }

@@ -14,7 +14,7 @@ use super::input_args::InputArgs;
 use super::model_args::{ModelArgs, load_without_embedder};
 use super::reading::check_outputs;
 use super::rows::{Format, Rows};
-use crate::input::Reader;
+use crate::input::{InputOptions, Reader};
 use crate::lsa::Axis;
 use npy::Npy;
 
@@ -63,7 +63,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         return export.finish();
     }
     let model = args.model.load(context)?;
-    let mut documents = context.open(&args.inputs, &args.input.options(), &outputs, &[&args.model.model])?;
+    let reading = InputOptions { ignore_dates: true, ..args.input.options() };
+    let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
     let mut export = Export::create(&args, "id", model.dims(), context)?;
     while let Some(batch) = documents.next_batch()? {
         export.write(batch.iter().map(|document| &*document.id), &model.vectors(&batch)?)?;

@@ -5,17 +5,15 @@ use std::collections::BTreeMap;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::entry::{Entry, Shortlist};
+use super::entry::{Entry, Shortlist, rival};
 use super::labels::Labels;
 use super::map::Sample;
 use super::page::Page;
 use super::timeline::Timeline;
-use crate::{Answer, ClassifyOptions, Document, Model, Result};
+use crate::{Answer, Choice, ClassifyOptions, Document, Model, Result};
 
 /// The bars of the histogram of confidence.
 pub(super) const BANDS: usize = 20;
-/// A document whose second topic is less likely than this is not on any border.
-const LEAST_RIVAL: f32 = 0.01;
 
 /// An HTML report in the making. The same model and documents give the same page, however they are batched.
 pub struct Report<'m> {
@@ -101,10 +99,10 @@ impl<'m> Report<'m> {
             members.confidence_sum += f64::from(confidence);
             members.typical.offer(answer.similarity * confidence, entry);
         }
-        if let Some(rival) = answer.top.get(1).filter(|rival| rival.confidence >= LEAST_RIVAL) {
-            // Highest for a text torn between two topics, rather than one that is vague among many.
-            let closeness = rival.confidence * rival.confidence / answer.confidence;
-            self.members.entry(topic.0).or_default().borderline.offer(closeness, entry);
-        }
+        // Highest for a text torn between two topics, rather than one that is vague among many. Below all of those
+        // come the texts that lie furthest from the centre.
+        let torn = |rival: Choice| rival.confidence * rival.confidence / answer.confidence;
+        let doubt = rival(answer).map_or(-1.0 - answer.similarity, torn);
+        self.members.entry(topic.0).or_default().borderline.offer(doubt, entry);
     }
 }

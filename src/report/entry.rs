@@ -9,6 +9,8 @@ use crate::{Answer, Choice, Document, excerpt};
 const MAX_ID_BYTES: usize = 120;
 const MAX_URL_BYTES: usize = 500;
 const MAX_HEADING_BYTES: usize = 120;
+/// A topic that is less likely than this is not worth naming.
+const LEAST_RIVAL: f32 = 0.01;
 
 #[derive(Clone, Serialize)]
 pub struct Entry<'m> {
@@ -25,7 +27,6 @@ pub struct Entry<'m> {
     pub verdict: String,
     /// The words that decided the topic.
     pub words: String,
-    /// The best topic that it did not get.
     #[serde(skip)]
     pub rival: Option<Choice<'m>>,
 }
@@ -47,13 +48,19 @@ impl<'m> Entry<'m> {
                 None => format!("{} confidence", percent(f64::from(answer.confidence))),
             },
             words: answer.words.join(", "),
-            rival: answer.top.iter().find(|choice| Some(choice.topic_id) != answer.topic_id).copied(),
+            rival: rival(answer),
         }
     }
 
     pub fn reads_like(&self, other: &Self) -> bool {
         self.text == other.text && self.title == other.title
     }
+}
+
+/// The best topic that a document did not get, if that had a chance.
+pub fn rival<'m>(answer: &Answer<'m>) -> Option<Choice<'m>> {
+    let mut others = answer.top.iter().filter(|choice| Some(choice.topic_id) != answer.topic_id);
+    others.next().filter(|choice| choice.confidence >= LEAST_RIVAL).copied()
 }
 
 /// A short first line that stands apart from the text below it, and is no sentence or greeting.

@@ -2,6 +2,7 @@
 
 mod browser;
 mod commands;
+mod lsa;
 mod page;
 mod search;
 

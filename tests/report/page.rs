@@ -24,7 +24,7 @@ fn sizes_and_scores_are_those_of_classify_and_evaluate() {
         let members = Vec::from_iter(documents.iter().zip(&answers).filter(|(_, got)| got.topic_id == Some(topic.id)));
         assert!(card.contains(&format!(">{} documents<", members.len())) && card.contains(&topic.terms[0]));
         let examples = Vec::from_iter(documents.iter().filter(|document| card.contains(&document.id)));
-        assert!(examples.len() >= 3 && examples.iter().all(|shown| members.iter().any(|(member, _)| member == shown)));
+        assert!(examples.len() >= 4 && examples.iter().all(|shown| members.iter().any(|(member, _)| member == shown)));
     }
     let macro_f1 = model.evaluate(documents).unwrap().scores.macro_f1;
     assert_eq!(between(&page, "Macro F1</dt><dd>", "<"), format!("{macro_f1:.2}"));

@@ -5,16 +5,15 @@
 use std::collections::BTreeMap;
 
 use linfa::traits::Transformer;
-use multiversion::multiversion;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
+use wide::f32x4;
 
 use super::Membership;
 use super::neighbours::neighbours;
 use crate::Result;
 use crate::linalg::dense::Dense;
-use crate::linalg::kernels::LANES;
 use crate::lsa::{Dims, Lsa, SparseMatrix};
 
 const STEPS: usize = 150;
@@ -118,22 +117,19 @@ fn attraction(own: usize, neighbours: &[usize], places: &[Place]) -> Place {
 }
 
 /// Σ w² · (own − other) along each axis, and Σ w.
-#[multiversion(targets("x86_64+avx+avx2"))]
 fn repulsion(own: Place, xs: &[f32], ys: &[f32]) -> [f32; 3] {
-    let mut sums = [[0.0; LANES]; 3];
-    let mut add = |lane: usize, x: f32, y: f32| {
-        let (dx, dy) = (own[0] - x, own[1] - y);
+    let mut sums = [f32x4::ZERO; 3];
+    let mut add = |xs: [f32; 4], ys: [f32; 4]| {
+        let (dx, dy) = (own[0] - f32x4::from_array(xs), own[1] - f32x4::from_array(ys));
         let weight = 1.0 / (1.0 + dx * dx + dy * dy);
-        sums[0][lane] += weight * weight * dx;
-        sums[1][lane] += weight * weight * dy;
-        sums[2][lane] += weight;
+        sums = [sums[0] + weight * weight * dx, sums[1] + weight * weight * dy, sums[2] + weight];
     };
-    let ((xs, last_xs), (ys, last_ys)) = (xs.as_chunks::<LANES>(), ys.as_chunks::<LANES>());
-    for (xs, ys) in xs.iter().zip(ys) {
-        (0..LANES).for_each(|lane| add(lane, xs[lane], ys[lane]));
-    }
-    last_xs.iter().zip(last_ys).for_each(|(&x, &y)| add(0, x, y));
-    sums.map(|lanes| lanes.iter().sum())
+    let ((xs, last_xs), (ys, last_ys)) = (xs.as_chunks(), ys.as_chunks());
+    xs.iter().zip(ys).for_each(|(&xs, &ys)| add(xs, ys));
+    // Lanes to spare hold a document too far away to matter.
+    let padded = |last: &[f32]| std::array::from_fn(|lane| last.get(lane).copied().unwrap_or(1e6));
+    add(padded(last_xs), padded(last_ys));
+    sums.map(|lanes| lanes.to_array().iter().sum())
 }
 
 fn fit_to_square(places: &mut [Place]) {
