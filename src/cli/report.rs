@@ -8,7 +8,8 @@ use anyhow::{Context as _, Result, ensure};
 use super::Context;
 use super::input_args::InputArgs;
 use super::model_args::ModelArgs;
-use super::rows::{check_writable, create_file};
+use super::rows::create_file;
+use crate::atomic::AtomicFile;
 use crate::input::Reader;
 use crate::report::Report;
 
@@ -36,10 +37,9 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let file = Some(&*args.output).filter(|&path| path != Path::new("-"));
-    file.map(check_page).transpose()?;
     let model = args.model.load(context)?;
     let mut documents = context.open(&args.inputs, &args.input.options(), &[&args.output], &[&args.model.model])?;
+    let file = ReportFile::create(&args.output)?;
     let mut report = Report::new(&model).title(args.title.unwrap_or_else(|| title(&args.inputs)));
     let mut is_empty = true;
     while let Some(batch) = documents.next_batch()? {
@@ -47,11 +47,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         report.add(&batch)?;
     }
     ensure!(!is_empty, "there are no documents to report on; give the files that the model was fitted on, or others");
-    let page = report.finish()?;
-    match file {
-        Some(path) => write_page(path, &page, context),
-        None => Ok(context.console.print(page)?),
-    }
+    file.write(report, context)
 }
 
 /// "Topics in news.csv". The folders above an input are left out, since the page is made to be sent.
@@ -65,20 +61,24 @@ pub(super) fn title(inputs: &[PathBuf]) -> String {
     }
 }
 
-/// Refuses, before any work is done, a name that no browser would open or that can't be written.
-pub(super) fn check_page(path: &Path) -> Result<()> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ensure!(
-        extension == "html" || extension == "htm",
-        "the report is a web page; end the name {} in .html",
-        path.display()
-    );
-    check_writable(path)
+/// Where a report will go. It is opened before the work, so that a wrong name fails at once.
+pub(super) struct ReportFile<'a> {
+    path: &'a Path,
+    /// None for standard output.
+    file: Option<AtomicFile>,
 }
 
-pub(super) fn write_page(path: &Path, page: &str, context: &Context) -> Result<()> {
-    let (mut file, path) = (create_file(path)?, path.display());
-    file.write_all(page.as_bytes()).and_then(|()| file.commit()).with_context(|| format!("can't write {path}"))?;
-    context.console.note(format_args!("wrote the report to {path}"));
-    Ok(())
+impl<'a> ReportFile<'a> {
+    pub fn create(path: &'a Path) -> Result<Self> {
+        Ok(Self { path, file: (path != Path::new("-")).then(|| create_file(path)).transpose()? })
+    }
+
+    pub fn write(self, report: Report, context: &Context) -> Result<()> {
+        let page = report.finish()?;
+        let Some(mut file) = self.file else { return Ok(context.console.print(page)?) };
+        let path = self.path.display();
+        file.write_all(page.as_bytes()).and_then(|()| file.commit()).with_context(|| format!("can't write {path}"))?;
+        context.console.note(format_args!("wrote the report to {path}"));
+        Ok(())
+    }
 }
