@@ -39,10 +39,15 @@ impl ModelArgs {
 
 /// The model, for work that reads no text.
 pub(super) fn load_without_embedder(path: &Path) -> Result<Model> {
-    Model::load(path).map_err(|error| match error {
-        Error::Io { cause, .. } if cause.kind() == ErrorKind::NotFound => {
+    Model::load(path).map_err(explain_missing)
+}
+
+/// An error from loading a model, with the remedy if there is none.
+pub(super) fn explain_missing(error: Error) -> anyhow::Error {
+    match error {
+        Error::Io { path, cause, .. } if cause.kind() == ErrorKind::NotFound => {
             anyhow!("there is no model at {}; make one with `latenta fit`, or name one with -m", path.display())
         }
         other => other.into(),
-    })
+    }
 }

@@ -141,7 +141,7 @@ pub(super) fn join(title: String, body: String) -> String {
 }
 
 /// A document, still without an id, from a title and a body.
-pub(super) fn titled(title: &str, body: &str) -> Document {
+pub(crate) fn titled(title: &str, body: &str) -> Document {
     let title = tidy(title.into());
     let text = join(title.clone(), tidy(body.into()));
     Document { text, title: (!title.is_empty()).then_some(title), ..Document::default() }

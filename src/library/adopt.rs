@@ -3,6 +3,7 @@
 //! The new answers gather in a temporary table and take effect in one transaction. Until then, readers see the old
 //! model's topics throughout, and writers don't wait.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use rusqlite::params;
@@ -18,6 +19,18 @@ pub struct Adoption {
     pub classified: usize,
     /// If the model is new to the library, how many corrections match none of its topics.
     pub unmatched: usize,
+}
+
+impl fmt::Display for Adoption {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "classified {} stored document(s)", self.classified)?;
+        match self.unmatched {
+            0 => Ok(()),
+            count => {
+                write!(out, "; {count} correction(s) match no topic of this model, as `library corrections` shows")
+            }
+        }
+    }
 }
 
 impl Library {

@@ -52,6 +52,7 @@ pub use list::{Filter, Order};
 pub use opml::read_opml;
 pub use reader::{Labels, LibraryReader};
 pub use record::{Record, Verdict};
+pub use search::SEARCH_RESULTS;
 pub use sorter::{ModelFile, Sorter};
 pub use subscriptions::{Subscription, web_url};
 pub use topics::{Shelf, Shelves, TopicSize};

@@ -96,14 +96,19 @@ macro_rules! select {
 }
 
 impl Library {
-    /// The document with this id.
+    /// The document with this id. Wherever an id is asked for, `@` and the document's [number](Record::number) will do.
     pub fn record(&self, id: &str) -> Result<Record> {
         self.record_at(self.number_of(id)?)
     }
 
     pub(super) fn number_of(&self, id: &str) -> Result<i64> {
-        let mut query = self.db.prepare_cached("SELECT number FROM documents WHERE id = ?")?;
-        query.query_row([id], |row| row.get(0)).optional()?.ok_or_else(|| LibraryError::UnknownDocument(id.into()))
+        let mut query =
+            self.db.prepare_cached("SELECT number FROM documents WHERE id = ?1 OR number = ?2 ORDER BY id != ?1")?;
+        let number: Option<i64> = id.strip_prefix('@').and_then(|number| number.parse().ok());
+        query
+            .query_row((id, number), |row| row.get(0))
+            .optional()?
+            .ok_or_else(|| LibraryError::UnknownDocument(id.into()))
     }
 
     pub(super) fn verdict_at(&self, number: i64) -> Result<(String, Verdict)> {

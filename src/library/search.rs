@@ -7,6 +7,9 @@ use super::{Library, LibraryError, Record, Result, Sorter};
 use crate::AsText;
 use crate::search::{Ranking, SearchError, query_vector};
 
+/// How many results a search gives unless told.
+pub const SEARCH_RESULTS: u32 = 10;
+
 impl Library {
     /// The `top` documents nearest in meaning to `query`, best first. `sorter` must be the adopted model.
     pub fn search(&self, sorter: &Sorter, query: impl AsText, top: usize) -> Result<Vec<Record>> {

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use ndarray::ArrayView1;
 
-use crate::{AsText, ClassifyOptions, Model, Progress, Reason, Result, Topic};
+use crate::{AsText, ClassifyOptions, Error, Model, Progress, Reason, Result, Topic};
 
 /// A model with the hashes by which a library knows it, which are too slow to compute for each call.
 #[derive(Debug)]
@@ -117,6 +117,10 @@ impl ModelFile {
     pub fn load(&mut self, progress: &dyn Progress) -> Result<Sorter> {
         self.seen = self.stamp();
         let sorter = Sorter::load(&self.path)?;
+        if sorter.model.needs_vectors() {
+            let path = self.path.display();
+            return Err(Error::Vectors(format!("{path} needs a vector with each text; fit a model on text alone")));
+        }
         sorter.model.load_embedder(self.embedder.as_deref(), progress)?;
         Ok(sorter)
     }

@@ -9,6 +9,7 @@ use super::record::json;
 use super::{Library, LibraryError, Result};
 
 const UNCATEGORISED: &str = "uncategorised";
+const UNCATEGORISED_NAME: &str = "Uncategorised";
 
 /// Where a document can be filed. `Display` gives what [`Library::shelf`] reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +65,14 @@ pub struct Shelves {
     pub doubtful: u32,
 }
 
+impl Shelves {
+    /// Each topic with its name, and then the uncategorised.
+    pub fn named(&self) -> impl Iterator<Item = (Shelf, &str)> {
+        let topics = self.topics.iter().map(|topic| (Shelf::Topic(topic.id), topic.name.as_str()));
+        topics.chain([(Shelf::Uncategorised, UNCATEGORISED_NAME)])
+    }
+}
+
 impl Library {
     /// The topics with their sizes, in a time that does not grow with the library.
     pub fn shelves(&self) -> Result<Shelves> {
@@ -104,7 +113,12 @@ impl Library {
 
     /// What a shelf is called.
     pub fn shelf_name(&self, shelf: Shelf) -> Result<String> {
-        Ok(self.topic_row(shelf)?.map_or_else(|| "Uncategorised".into(), |(_, _, name)| name))
+        Ok(self.topic_row(shelf)?.map_or_else(|| UNCATEGORISED_NAME.into(), |(_, _, name)| name))
+    }
+
+    /// The topic that a subtopic belongs to; any other shelf as it is.
+    pub fn top_shelf(&self, shelf: Shelf) -> Result<Shelf> {
+        Ok(self.columns_of(shelf)?.0.into())
     }
 
     /// The topic and subtopic of a document on this shelf.

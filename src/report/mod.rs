@@ -19,7 +19,7 @@
 mod builder;
 mod chart;
 mod entry;
-mod format;
+pub(crate) mod format;
 mod labels;
 mod map;
 mod page;

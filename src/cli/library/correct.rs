@@ -1,0 +1,33 @@
+//! `latenta library correct` and `corrections`.
+
+use anyhow::Result;
+
+use super::{Files, list};
+use crate::cli::Context;
+
+/// File a document under the right topic, for good and as an example for `update`
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The document, as `list` names it
+    id: String,
+
+    /// The topic's id, its name, or "uncategorised"
+    #[arg(required_unless_present = "undo")]
+    topic: Option<String>,
+
+    /// Give the document back to the model
+    #[arg(long, conflicts_with = "topic")]
+    undo: bool,
+}
+
+pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
+    let (mut library, _) = files.open(context)?;
+    let shelf = args.topic.as_ref().map(|topic| library.shelf(topic)).transpose()?;
+    list::show(&[library.correct(&args.id, shelf)?], context)
+}
+
+pub(super) fn list(files: &Files, context: &Context) -> Result<()> {
+    let mut rows = context.rows(None)?.columns(["id", "topic", "matched"]);
+    rows.write(&files.open(context)?.0.corrections()?)?;
+    rows.finish()
+}

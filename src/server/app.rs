@@ -1,0 +1,132 @@
+//! What all requests share.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use axum::extract::State;
+use axum::http::StatusCode;
+
+use super::access::Access;
+use super::failure::{Failure, Result};
+use super::metrics::Metrics;
+use super::{Event, Limits, ServerError, ServerOptions};
+use crate::Progress;
+use crate::library::{Library, LibraryError, ModelFile, Record, Sorter};
+
+pub(super) type Shared = State<Arc<App>>;
+
+pub(super) struct App {
+    pub access: Access,
+    pub limits: Limits,
+    pub metrics: Metrics,
+    /// Held while the file is read or rewritten.
+    pub file: Mutex<ModelFile>,
+    /// The newest sound model. A request keeps the one that it started with.
+    pub current: Mutex<Arc<Sorter>>,
+    /// The one that the library has adopted, which is older while the library is classified anew.
+    pub adopted: Mutex<Arc<Sorter>>,
+    /// Held while the library adopts a model.
+    pub adopting: Mutex<()>,
+    library: Option<PathBuf>,
+    idle: Mutex<Vec<Library>>,
+    on_event: Box<dyn Fn(Event) + Send + Sync>,
+}
+
+impl App {
+    pub fn new(
+        mut file: ModelFile,
+        options: ServerOptions,
+        access: Access,
+        progress: &dyn Progress,
+        on_event: Box<dyn Fn(Event) + Send + Sync>,
+    ) -> Result<Self, ServerError> {
+        let sorter = Arc::new(file.load(progress)?);
+        let app = Self {
+            access,
+            limits: options.limits,
+            metrics: Metrics::default(),
+            file: Mutex::new(file),
+            adopted: Mutex::new(sorter.clone()),
+            current: Mutex::new(sorter),
+            adopting: Mutex::default(),
+            idle: Mutex::new(options.library.iter().map(Library::create).collect::<Result<_, _>>()?),
+            library: options.library,
+            on_event,
+        };
+        app.sort_library(progress)?;
+        Ok(app)
+    }
+
+    pub fn tell(&self, event: Event) {
+        (self.on_event)(event);
+    }
+
+    pub fn sorter(&self) -> Arc<Sorter> {
+        lock(&self.current).clone()
+    }
+
+    pub fn has_library(&self) -> bool {
+        self.library.is_some()
+    }
+
+    /// Lends a connection to the library, if there is one.
+    pub fn lend<T, E: From<LibraryError>>(
+        &self,
+        work: impl FnOnce(&mut Library) -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        let Some(path) = &self.library else { return Ok(None) };
+        let idle = lock(&self.idle).pop();
+        let mut library = idle.map_or_else(|| Library::open(path), Ok)?;
+        let result = work(&mut library);
+        lock(&self.idle).push(library);
+        result.map(Some)
+    }
+
+    /// Does slow `work` off the threads that serve connections.
+    pub async fn aside<T: Send + 'static>(
+        self: Arc<Self>,
+        work: impl FnOnce(&App) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        tokio::task::spawn_blocking(move || work(&self)).await.map_err(Failure::internal)?
+    }
+
+    /// Does `work` aside, on the library.
+    pub async fn in_library<T: Send + 'static>(
+        self: Arc<Self>,
+        work: impl FnOnce(&App, &mut Library) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let none = || Failure::new(StatusCode::NOT_FOUND, "this server has no library; start it with --library");
+        self.aside(move |app| app.lend(|library| work(app, library))?.ok_or_else(none)).await
+    }
+
+    /// Searches with whichever model the library's vectors come from.
+    pub fn search(&self, library: &Library, query: &str, top: usize) -> Result<Vec<Record>, LibraryError> {
+        library.snapshot(|| {
+            let current = self.sorter();
+            let sorter = if library.is_sorted_by(&current)? { current } else { lock(&self.adopted).clone() };
+            library.search(&sorter, query, top)
+        })
+    }
+
+    /// Refuses a request that brings too many `things`.
+    pub fn check_batch(&self, count: usize, things: &str) -> Result<()> {
+        let limit = self.limits.batch;
+        let refusal = || format!("{count} {things} are more than the limit of {limit}; send them in several requests");
+        if count <= limit as usize { Ok(()) } else { Err(Failure::new(StatusCode::PAYLOAD_TOO_LARGE, refusal())) }
+    }
+
+    /// The number of rows to give for the parameter `name`.
+    pub fn rows(&self, name: &'static str, asked: Option<u32>, default: u32) -> Result<u32> {
+        match asked {
+            Some(count) if count > self.limits.batch => {
+                Err(crate::Error::invalid(name, count, format!("at most {}", self.limits.batch)).into())
+            }
+            _ => Ok(asked.unwrap_or(default)),
+        }
+    }
+}
+
+/// No value here is ever left half changed, so a panic elsewhere need not spread.
+pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,57 @@
+//! The Atom feed of each topic, and the list of them all.
+
+use axum::extract::{Path, Query, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Deserialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::access::{base_url, text};
+use super::app::{App, Shared};
+use super::failure::Result;
+use crate::library::{FEED_ENTRIES, Shelf, feed_file, xml_text};
+
+#[derive(Deserialize)]
+pub(super) struct Length {
+    limit: Option<u32>,
+}
+
+/// A shelf's feed from the server's root, with the key that a feed reader needs.
+pub(super) fn feed_path(app: &App, shelf: Shelf) -> String {
+    format!("/feeds/{}{}", feed_file(shelf), app.access.feed_query())
+}
+
+pub(super) async fn atom(
+    State(app): Shared,
+    Path(file): Path<String>,
+    Query(length): Query<Length>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let limit = app.rows("limit", length.limit, FEED_ENTRIES)?;
+    app.in_library(move |app, library| {
+        let shelf = library.shelf(file.strip_suffix(".atom").unwrap_or(&file))?;
+        let feed = library.atom(shelf, limit, Some(&(base_url(&headers) + &feed_path(app, shelf))))?;
+        let etag = format!("\"{:016x}\"", xxh3_64(feed.as_bytes()));
+        Ok(if text(&headers, "if-none-match").is_some_and(|known| known.contains(&etag)) {
+            (StatusCode::NOT_MODIFIED, [(header::ETAG, etag)]).into_response()
+        } else {
+            ([(header::ETAG, &*etag), (header::CONTENT_TYPE, "application/atom+xml; charset=utf-8")], feed)
+                .into_response()
+        })
+    })
+    .await
+}
+
+pub(super) async fn opml(State(app): Shared, headers: HeaderMap) -> Result<impl IntoResponse> {
+    app.in_library(move |app, library| {
+        let mut list = String::from("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<opml version=\"2.0\">\n");
+        list += "<head><title>Latenta topics</title></head>\n<body>\n";
+        for (shelf, name) in library.shelves()?.named() {
+            let (name, url) = (xml_text(name), xml_text(&(base_url(&headers) + &feed_path(app, shelf))));
+            list += &format!("<outline type=\"rss\" text=\"{name}\" xmlUrl=\"{url}\"/>\n");
+        }
+        let saved = (header::CONTENT_DISPOSITION, "attachment; filename=\"topics.opml\"");
+        Ok(([(header::CONTENT_TYPE, "text/x-opml; charset=utf-8"), saved], list + "</body>\n</opml>\n"))
+    })
+    .await
+}

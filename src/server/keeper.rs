@@ -1,0 +1,133 @@
+//! Keeping the server's model the same as its file, and the library sorted by that model.
+
+use std::fmt;
+use std::net::SocketAddr;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::http::StatusCode;
+
+use super::app::{App, lock};
+use super::failure::{Failure, Result};
+use crate::library::{Adoption, LibraryError, ModelFile};
+use crate::{Error, Model, Progress};
+
+/// Looking is one `stat` and one query, and works on every file system.
+const INTERVAL: Duration = Duration::from_millis(250);
+
+/// What the person who runs the server should hear. `Display` gives one line.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event {
+    /// It takes requests at this address.
+    Listening(SocketAddr),
+    /// It has loaded the replaced model file.
+    Reloaded,
+    /// The replaced model file is bad.
+    KeptModel(Error),
+    /// It has classified documents of the library.
+    Adopted(Adoption),
+    /// Something failed that was not a client's fault.
+    Fault(String),
+    /// It is finishing the requests in hand.
+    Stopping,
+}
+
+impl Event {
+    /// Whether something needs putting right.
+    pub fn is_warning(&self) -> bool {
+        matches!(self, Self::KeptModel(_) | Self::Fault(_) | Self::Adopted(Adoption { unmatched: 1.., .. }))
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Listening(address) => write!(out, "listening on http://{address}"),
+            Self::Reloaded => write!(out, "loaded the new model"),
+            Self::KeptModel(error) => write!(out, "kept the old model: {error}"),
+            Self::Adopted(adoption) => adoption.fmt(out),
+            Self::Fault(message) => message.fmt(out),
+            Self::Stopping => write!(out, "finishing the requests in hand, then stopping"),
+        }
+    }
+}
+
+/// Ends a long reclassification when the server stops or the model changes again.
+struct Superseded<'a> {
+    app: &'a App,
+    stopped: Mutex<&'a mut Receiver<()>>,
+}
+
+impl Progress for Superseded<'_> {
+    fn is_cancelled(&self) -> bool {
+        lock(&self.stopped).try_recv() != Err(TryRecvError::Empty) || lock(&self.app.file).has_changed()
+    }
+}
+
+impl App {
+    /// Runs until the sender of `stopped` is dropped.
+    pub(super) fn keep(&self, mut stopped: Receiver<()>) {
+        let mut last_fault = None;
+        while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            let mut file = lock(&self.file);
+            if file.has_changed() {
+                self.tell(self.reload(&mut file).map_or_else(Event::KeptModel, |()| Event::Reloaded));
+            }
+            drop(file);
+            let fault = match self.sort_library(&Superseded { app: self, stopped: Mutex::new(&mut stopped) }) {
+                Ok(()) | Err(LibraryError::Engine(Error::Cancelled)) => None,
+                Err(error) => Some(error.to_string()),
+            };
+            if fault != last_fault {
+                fault.iter().for_each(|fault| self.tell(Event::Fault(fault.clone())));
+                last_fault = fault;
+            }
+        }
+    }
+
+    fn reload(&self, file: &mut ModelFile) -> Result<(), Error> {
+        let sorter = file.load(&());
+        self.metrics.reloads[usize::from(sorter.is_err())].fetch_add(1, Relaxed);
+        *lock(&self.current) = Arc::new(sorter?);
+        Ok(())
+    }
+
+    pub(super) fn sort_library(&self, progress: &dyn Progress) -> Result<(), LibraryError> {
+        let _turn = lock(&self.adopting);
+        let sorter = self.sorter();
+        let adoption = self.lend(|library| library.adopt(&sorter, progress))?;
+        *lock(&self.adopted) = sorter;
+        adoption
+            .filter(|adoption| adoption.classified > 0)
+            .into_iter()
+            .for_each(|adoption| self.tell(Event::Adopted(adoption)));
+        Ok(())
+    }
+
+    /// Renames a topic of the models of this `lineage` in the file, and serves the result.
+    pub(super) fn rename(&self, lineage: u64, id: u32, name: &str) -> Result<()> {
+        let mut file = lock(&self.file);
+        // From the file, which may hold a newer model that must not be overwritten.
+        let mut model = Model::load(file.path())?;
+        same_lineage(lineage, model.lineage())?;
+        model.rename(id, name)?;
+        model.save(file.path())?;
+        self.reload(&mut file)?;
+        drop(file);
+        // If the library is still to be classified anew, the name comes with that.
+        let sorter = self.sorter();
+        if self.lend(|library| library.is_sorted_by(&sorter))? == Some(true) {
+            self.sort_library(&())?;
+        }
+        Ok(())
+    }
+}
+
+/// Refuses a topic id that was chosen among the topics of an unrelated model.
+pub(super) fn same_lineage(chosen_in: u64, current: u64) -> Result<()> {
+    let message = "the model has been replaced by one with other topics; look at those, and try again";
+    if chosen_in == current { Ok(()) } else { Err(Failure::new(StatusCode::CONFLICT, message)) }
+}

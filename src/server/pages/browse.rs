@@ -1,0 +1,80 @@
+//! The overview of topics, and the documents of one.
+
+use askama::Template;
+use axum::extract::{Path, Query, State};
+use axum::http::Uri;
+use serde::Deserialize;
+
+use super::frame::{Frame, Listing, show};
+use super::{Page, render};
+use crate::library::{Filter, Library, Order, Record, Shelf, TopicSize};
+use crate::server::app::Shared;
+use crate::server::failure::Failure;
+
+const ORDERS: [(Order, &str, &str); 3] = [
+    (Order::Newest, "newest", "Newest"),
+    (Order::Confidence, "confidence", "Most certain"),
+    (Order::Doubt, "doubt", "Least certain"),
+];
+
+#[derive(Template)]
+#[template(path = "overview.html", config = "src/server/askama.toml")]
+struct Overview<'a> {
+    frame: &'a Frame<'a>,
+    /// Each topic, with its newest documents.
+    cards: Vec<(&'a TopicSize, Vec<Record>)>,
+}
+
+#[derive(Template)]
+#[template(path = "topic.html", config = "src/server/askama.toml")]
+struct TopicPage<'a> {
+    frame: &'a Frame<'a>,
+    shelf: Shelf,
+    /// None for the uncategorised.
+    topic: Option<&'a TopicSize>,
+    name: String,
+    size: u32,
+    sort: &'static str,
+    listing: Listing,
+}
+
+#[derive(Deserialize)]
+pub(super) struct View {
+    #[serde(default)]
+    sort: Order,
+    page: Option<u32>,
+}
+
+pub(super) async fn overview(State(app): Shared, uri: Uri) -> Page {
+    app.aside(move |app| {
+        let page = |frame: Frame, library: Option<&Library>| {
+            let mut cards = Vec::new();
+            for topic in &frame.shelves.topics {
+                let filter = Filter { shelf: Some(Shelf::Topic(topic.id)), limit: Some(3), ..Filter::default() };
+                cards.push((topic, library.map_or(Ok(Vec::new()), |library| library.list(&filter))?));
+            }
+            render(Overview { frame: &frame, cards })
+        };
+        let of_library =
+            app.lend(|library| library.snapshot(|| page(Frame::new(app, library, &uri)?, Some(library))))?;
+        of_library.map_or_else(|| page(Frame::anywhere(app, &uri)?, None), Ok)
+    })
+    .await
+}
+
+pub(super) async fn topic(State(app): Shared, Path(topic): Path<String>, Query(view): Query<View>, uri: Uri) -> Page {
+    app.in_library(move |app, library| {
+        library.snapshot::<_, Failure>(|| {
+            let frame = Frame::new(app, library, &uri)?;
+            // A subtopic is shown among the documents of its topic.
+            let shelf = library.top_shelf(library.shelf(&topic)?)?;
+            let topic = frame.shelves.topics.iter().find(|topic| Shelf::Topic(topic.id) == shelf);
+            let size = topic.map_or(frame.shelves.uncategorised, |topic| topic.size);
+            let (order, sort, _) = ORDERS.into_iter().find(|(order, ..)| *order == view.sort).unwrap_or(ORDERS[0]);
+            let filter = Filter { shelf: Some(shelf), order, ..Filter::default() };
+            let listing = Listing::new(library, filter, size, view.page, format!("/topics/{shelf}?sort={sort}"))?;
+            render(TopicPage { frame: &frame, shelf, topic, name: library.shelf_name(shelf)?, size, sort, listing })
+        })
+    })
+    .await
+}

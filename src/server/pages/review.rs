@@ -1,0 +1,62 @@
+//! What needs a person: the uncategorised, the doubtful, and corrections that have lost their topic.
+
+use askama::Template;
+use axum::extract::{Query, State};
+use axum::http::Uri;
+use serde::Deserialize;
+
+use super::frame::{Frame, Listing, PAGE, show};
+use super::{Page, render};
+use crate::library::{Filter, Record, Shelf};
+use crate::server::app::Shared;
+use crate::server::failure::Failure;
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Pile {
+    Uncategorised,
+    Doubtful,
+    Unmatched,
+}
+
+#[derive(Template)]
+#[template(path = "review.html", config = "src/server/askama.toml")]
+struct ReviewPage<'a> {
+    frame: Frame<'a>,
+    pile: Pile,
+    listing: Listing,
+    unmatched: u32,
+    /// The first unmatched corrections: each document, with the name of the topic that it was filed under.
+    lost: Vec<(Record, String)>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct View {
+    show: Option<Pile>,
+    page: Option<u32>,
+}
+
+pub(super) async fn review(State(app): Shared, Query(view): Query<View>, uri: Uri) -> Page {
+    app.in_library(move |app, library| {
+        library.snapshot::<_, Failure>(|| {
+            let frame = Frame::new(app, library, &uri)?;
+            let pile =
+                view.show.unwrap_or(if frame.shelves.unreviewed > 0 { Pile::Uncategorised } else { Pile::Doubtful });
+            let (filter, total, name) = if pile == Pile::Doubtful {
+                (Filter { doubtful: true, ..Filter::default() }, frame.shelves.doubtful, "doubtful")
+            } else {
+                let filter = Filter { shelf: Some(Shelf::Uncategorised), unreviewed: true, ..Filter::default() };
+                (filter, frame.shelves.unreviewed, "uncategorised")
+            };
+            let listing = Listing::new(library, filter, total, view.page, format!("/review?show={name}"))?;
+            let mut corrections = library.corrections()?;
+            corrections.retain(|correction| !correction.matched);
+            let (unmatched, mut lost) = (corrections.len() as u32, Vec::new());
+            for correction in corrections.into_iter().take(PAGE as usize) {
+                lost.push((library.record(&correction.id)?, correction.topic.unwrap_or_default()));
+            }
+            render(ReviewPage { frame, pile, listing, unmatched, lost })
+        })
+    })
+    .await
+}

@@ -1,0 +1,91 @@
+//! Corrections through every kind of change to the model.
+
+use latenta::input::Reader;
+use latenta::library::{Labels, Library, LibraryReader, Shelf, Sorter};
+use latenta::{Document, Model};
+
+use crate::support::*;
+
+/// Adopts `model`, and gives the topic of the corrected document `d0` if its correction holds.
+fn filed_under(library: &mut Library, model: &Model) -> Option<u32> {
+    library.adopt(&Sorter::new(model.clone()), &()).unwrap();
+    let verdict = library.record("d0").unwrap().verdict;
+    assert_eq!(library.corrections().unwrap()[0].matched, verdict.corrected);
+    verdict.topic_id.filter(|_| verdict.corrected)
+}
+
+#[test]
+fn a_correction_follows_its_topic_and_never_an_unrelated_id() {
+    let (_folder, mut library, sorter) = Folder::stocked(30);
+    let (mut model, mut other) = (sorter.model().clone(), unrelated_model());
+    let mut wrong = [1, 2].map(|theme| topic_of(&model, theme));
+    wrong.sort();
+    assert!(other.topic(wrong[0]).is_some(), "the id must exist in both models");
+    library.correct("d0", Some(Shelf::Topic(wrong[0]))).unwrap();
+
+    model.rename(wrong[0], "Chosen").unwrap();
+    assert_eq!(filed_under(&mut library, &model), Some(wrong[0]));
+    assert_eq!(filed_under(&mut library, &other), None);
+    assert_eq!(library.corrections().unwrap()[0].topic.as_deref(), Some("Chosen"));
+
+    model.merge(&[wrong[1], wrong[0]]).unwrap();
+    model.rename(wrong[1], "Merged").unwrap();
+    assert_eq!(filed_under(&mut library, &model), Some(wrong[1]));
+
+    assert_eq!(filed_under(&mut library, &other), None);
+    other.rename(topic_of(&other, 2), "merged").unwrap();
+    assert_eq!(filed_under(&mut library, &other), Some(topic_of(&other, 2)));
+}
+
+#[test]
+fn a_correction_outlasts_an_edit_and_can_be_undone() {
+    let (_folder, mut library, sorter) = Folder::stocked(9);
+    let before = library.shelves().unwrap();
+    library.correct("d0", Some(Shelf::Uncategorised)).unwrap();
+    let during = library.shelves().unwrap();
+    assert_eq!((during.uncategorised, during.unreviewed), (before.uncategorised + 1, before.unreviewed));
+
+    let edit = Document::new("d0", text(0) + " goal");
+    assert!(library.add(&[edit], Some(&sorter)).unwrap()[0].verdict.corrected);
+    assert_eq!(library.correct("d0", None).unwrap().verdict.topic_id, Some(topic_of(sorter.model(), 0)));
+    assert!(library.corrections().unwrap().is_empty());
+    assert!(library.correct("d0", Some(Shelf::Topic(99))).is_err() && library.correct("nobody", None).is_err());
+}
+
+#[test]
+fn only_corrections_are_examples_and_they_carry_the_current_name() {
+    let (folder, mut library, sorter) = Folder::stocked(3);
+    let mut model = sorter.model().clone();
+    let baking = topic_of(&model, 1);
+    library.add(&[Document { label: Some("Baking".into()), ..Document::new("labelled", text(5)) }], None).unwrap();
+    library.correct("d0", Some(Shelf::Topic(baking))).unwrap();
+    model.rename(baking, "Baking").unwrap();
+
+    let labelled = |labels| {
+        let documents = LibraryReader::open(folder.path("library.sqlite"), labels).unwrap().read_all().unwrap();
+        Vec::from_iter(
+            documents.into_iter().filter_map(|document| Some(format!("{}={}", document.id, document.label?))),
+        )
+    };
+    let other = unrelated_model();
+    assert_eq!(labelled(Labels::Corrections(&model)), ["d0=Baking"]);
+    assert_eq!(labelled(Labels::Given), ["labelled=Baking"]);
+    assert!(labelled(Labels::Corrections(&other)).is_empty());
+}
+
+#[test]
+fn corrections_teach_the_next_update() {
+    let (folder, mut library, sorter) = Folder::stocked(90);
+    let baking = topic_of(sorter.model(), 1);
+    let teas = ["teapot kettle leaves", "kettle leaves steep", "steep teapot kettle", "leaves steep teapot"];
+    for (index, tea) in teas.iter().cycle().take(12).enumerate() {
+        let id = format!("tea{index}");
+        library
+            .add(&[Document::new(&id, format!("{tea} {}", THEMES[0].split(' ').nth(index % 10).unwrap()))], None)
+            .unwrap();
+        library.correct(&id, Some(Shelf::Topic(baking))).unwrap();
+    }
+    folder.run("update library.sqlite");
+    assert_eq!(Model::load(folder.model()).unwrap().classify("teapot kettle steep").unwrap().best.topic_id, baking);
+    assert!(folder.run("library corrections").0.iter().all(|row| row["matched"] == true));
+}
