@@ -63,6 +63,7 @@ impl FetchOptions {
                 ureq::Error::BadUri(_) | ureq::Error::Http(_) => {
                     "it leads to an address that is not http or https".into()
                 }
+                ureq::Error::Protocol(error) => format!("its answer is not sound HTTP ({error})"),
                 ureq::Error::Io(error) => error.to_string(),
                 other => other.to_string(),
             })

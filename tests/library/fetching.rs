@@ -42,7 +42,7 @@ fn feeds_sort_themselves_whatever_the_broken_ones_do() {
     let (rows, notes) = folder.run("library fetch --timeout 5s");
     assert!(notes.contains("90 new document(s) and 0 edited from 11 feed(s); 8 failed"), "{notes}");
     let causes =
-        [("/busy", "429"), ("/broken", "500"), ("/loop", "5 redirects"), ("/file", "not http"), ("/page", "web page")];
+        [("/busy", "429"), ("/broken", "500"), ("/loop", "5 redirects"), ("/file", "location"), ("/page", "web page")];
     for (path, cause) in causes.into_iter().chain([("/huge", "32 MiB"), ("/packed", "32 MiB"), ("/stall", "within 5s")])
     {
         assert!(row(&rows, path)["error"].as_str().unwrap().contains(cause), "{}", row(&rows, path));
