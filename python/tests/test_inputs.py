@@ -6,7 +6,7 @@ import polars as pl
 import pyarrow as pa
 import pytest
 
-from latenta import LabelError, TopicClassifier, _input
+from latenta import LabelError, TopicClassifier, _arrow, _input
 
 CONTAINERS = {
     "tuple": tuple,
@@ -50,6 +50,11 @@ def test_a_container_gives_what_a_list_gives(fitted, new_texts, container):
 @pytest.mark.parametrize("container", ["generator", "pandas", "polars", "arrow chunks"])
 def test_a_container_fits_as_a_list_does(fitted, texts, container):
     assert TopicClassifier(5).fit(CONTAINERS[container](texts)).topics_ == fitted.topics_
+
+
+def test_polars_needs_no_pyarrow(fitted, new_texts, monkeypatch):
+    monkeypatch.setattr(_arrow, "find_spec", lambda name: None)
+    assert fitted.classify(pl.Series([*new_texts, None])) == fitted.classify([*new_texts, ""])
 
 
 def test_missing_values_are_empty_documents(fitted):

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pytest
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.feature import SQLTransformer
+from pyspark.ml.functions import array_to_vector
 
 import latenta
 from latenta.spark import TopicClassifier, TopicClassifierModel
@@ -102,6 +103,8 @@ def test_it_takes_sentence_vectors(spark, texts):
     model = TopicClassifier(n_topics=3, vectorsCol="embedding").fit(rows)
     expected = latenta.TopicClassifier(3).fit(texts, vectors=vectors).classify(texts, vectors=vectors)
     assert collected(model.transform(rows)) == answers(expected)
+    as_ml = rows.withColumn("embedding", array_to_vector("embedding"))
+    assert collected(model.transform(as_ml).drop("embedding")) == answers(expected)
     with pytest.raises(latenta.VectorError):
         model.setParams(vectorsCol=None).transform(rows)
 
