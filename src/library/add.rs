@@ -4,7 +4,7 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::identity::{Arrival, Identity};
+use super::identity::{Arrival, Identity, counts_afresh};
 use super::record::Verdict;
 use super::sorter::Placement;
 use super::{Library, Result, Sorter, now};
@@ -49,12 +49,14 @@ impl Library {
         also: impl FnOnce(&Connection) -> Result<()>,
     ) -> Result<Vec<Added>> {
         // Classifying can be slow, so it is done before taking the lock, and only for what is not stored yet.
-        let mut placements = sorter.map_or(Ok(Vec::new()), |sorter| self.place_unknown(arrivals, sorter))?;
+        let identify = |arrival: &Arrival| arrival.identify(&self.db, i64::MAX);
+        let expected = self.snapshot(|| arrivals.iter().map(identify).collect::<Result<Vec<_>>>())?;
+        let mut placements = sorter.map_or(Ok(Vec::new()), |sorter| place_unknown(arrivals, &expected, sorter))?;
         let db = self.write()?;
         if !sorter.map_or(Ok(false), |sorter| self.is_sorted_by(sorter))? {
             placements.clear();
         }
-        let settled = super::last_number(&db)?;
+        let settled = if counts_afresh(arrivals, &expected) { 0 } else { super::last_number(&db)? };
         let (mut receipts, now) = (Vec::with_capacity(arrivals.len()), now());
         for (index, arrival) in arrivals.iter().enumerate() {
             let placement = placements.get(index).and_then(Option::as_ref);
@@ -75,14 +77,13 @@ impl Library {
         db.commit()?;
         Ok(receipts)
     }
+}
 
-    fn place_unknown(&self, arrivals: &[Arrival], sorter: &Sorter) -> Result<Vec<Option<Placement>>> {
-        let is_unknown = |arrival: &Arrival| Ok(!matches!(arrival.identify(&self.db, i64::MAX)?, Identity::Known(_)));
-        let unknown = self.snapshot(|| arrivals.iter().map(is_unknown).collect::<Result<Vec<_>>>())?;
-        let wanted = arrivals.iter().zip(&unknown).filter(|(_, unknown)| **unknown);
-        let mut placements = sorter.place(&Vec::from_iter(wanted.map(|(arrival, _)| arrival.document)))?.into_iter();
-        Ok(unknown.iter().map(|&unknown| unknown.then(|| placements.next()).flatten()).collect())
-    }
+fn place_unknown(arrivals: &[Arrival], expected: &[Identity], sorter: &Sorter) -> Result<Vec<Option<Placement>>> {
+    let unknown = || expected.iter().map(|identity| !matches!(identity, Identity::Known(_)));
+    let wanted = arrivals.iter().zip(unknown()).filter_map(|(arrival, unknown)| unknown.then_some(arrival.document));
+    let mut placements = sorter.place(&Vec::from_iter(wanted))?.into_iter();
+    Ok(unknown().map(|unknown| unknown.then(|| placements.next()).flatten()).collect())
 }
 
 /// Writes a new document, or replaces the one with this `number`, which keeps its id and its correction.

@@ -4,13 +4,13 @@
 //! model's topics throughout, and writers don't wait.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rusqlite::params;
 
 use super::sorter::{Placement, with_parents};
 use super::{Library, Result, Sorter};
-use crate::{Error, Progress, Stage};
+use crate::{Error, Model, Progress, Stage};
 
 /// What adopting a model took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,18 +35,14 @@ impl fmt::Display for Adoption {
 
 impl Library {
     /// Makes `sorter` the library's model, and classifies every document that it has not classified yet. When there
-    /// is nothing to do, this costs two small queries.
+    /// is nothing to do, this costs one small query.
     pub fn adopt(&mut self, sorter: &Sorter, progress: &dyn Progress) -> Result<Adoption> {
         let (mut adoption, mut rounds) = (Adoption::default(), 0);
-        let path = sorter.path.as_deref().and_then(|path| path.to_str());
+        let (fingerprint, path) = (sorter.fingerprint().cast_signed(), sorter.path.as_deref());
+        let path = path.and_then(|path| path.strip_prefix(self.folder()).unwrap_or(path).to_str());
         loop {
-            let sql = "SELECT fingerprint IS ?1 AND ifnull(?2, model_path) IS model_path,
-                              EXISTS (SELECT 1 FROM answers WHERE pending) FROM library";
-            let fingerprint = sorter.fingerprint().cast_signed();
-            let state: (bool, bool) =
-                self.db.prepare_cached(sql)?.query_row(params![fingerprint, path], |row| row.try_into())?;
             // One more round takes in what came during the first; after that, others could keep this going for ever.
-            if state == (true, false) || rounds == 2 {
+            if rounds == 2 || self.is_settled(fingerprint, path)? {
                 return Ok(adoption);
             }
             let is_anew = !self.is_sorted_by(sorter)?;
@@ -90,7 +86,23 @@ impl Library {
     /// The file of the model that was last adopted.
     pub fn model_path(&self) -> Result<Option<PathBuf>> {
         let path: Option<String> = self.db.query_row("SELECT model_path FROM library", [], |row| row.get(0))?;
-        Ok(path.map(PathBuf::from))
+        Ok(path.map(|path| self.folder().join(path)))
+    }
+
+    /// Whether adopting the model in the file last adopted would change nothing. The model is not loaded.
+    pub fn is_up_to_date(&self) -> Result<bool> {
+        let saved = self.model_path()?.and_then(Model::saved_fingerprint);
+        saved.map_or(Ok(false), |fingerprint| self.is_settled(fingerprint.cast_signed(), None))
+    }
+
+    fn is_settled(&self, fingerprint: i64, path: Option<&str>) -> Result<bool> {
+        let sql = "SELECT fingerprint IS ?1 AND ifnull(?2, model_path) IS model_path
+                          AND NOT EXISTS (SELECT 1 FROM answers WHERE pending) FROM library";
+        Ok(self.db.prepare_cached(sql)?.query_row(params![fingerprint, path], |row| row.get(0))?)
+    }
+
+    fn folder(&self) -> &Path {
+        self.db.path().and_then(|path| Path::new(path).parent()).unwrap_or(Path::new(""))
     }
 
     /// Classifies all documents, or only those that wait, into the temporary table, and counts them.

@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags, Transaction, TransactionBehavior};
 use rusqlite_migration::{M, Migrations};
 
@@ -78,6 +79,8 @@ fn connect(path: &Path, steps: &[M]) -> Result<Connection> {
     let mut db = Connection::open_with_flags(absolute, OpenFlags::default())?;
     db.busy_timeout(PATIENCE)?;
     db.set_transaction_behavior(TransactionBehavior::Immediate);
+    // Otherwise SQLite compiles a statement again for each new value, which doubles the time to add a document.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.set_prepared_statement_cache_capacity(64);
 
     let supported = steps.len() as u32;

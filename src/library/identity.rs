@@ -80,7 +80,7 @@ impl<'d> Arrival<'d> {
         [self.entry, self.link, self.heading, self.content].into_iter().flatten()
     }
 
-    /// Documents numbered above `settled` came in the same batch, so they are not earlier versions of this one.
+    /// No document numbered above `settled` is taken for an earlier version of an added one.
     pub fn identify(&self, db: &Connection, settled: i64) -> Result<Identity> {
         let Document { id, text, url, .. } = self.document;
         let by_sign = |sign| find(db, "number = (SELECT document FROM signs WHERE sign = ?)", sign);
@@ -129,6 +129,16 @@ impl<'d> Arrival<'d> {
             }
         })
     }
+}
+
+/// Whether most ids of a batch that are taken belong to unrelated documents. It then has a numbering of its own, and
+/// a text that resembles its namesake's does so by chance.
+pub(super) fn counts_afresh(arrivals: &[Arrival], identities: &[Identity]) -> bool {
+    let vote = |(arrival, identity): (&Arrival, &Identity)| match identity {
+        Identity::New(id) => i64::from(*id != arrival.document.id),
+        Identity::Known(_) | Identity::Edited(_) => -1,
+    };
+    arrivals.iter().zip(identities).filter(|(arrival, _)| arrival.content.is_none()).map(vote).sum::<i64>() > 0
 }
 
 fn find(db: &Connection, condition: &str, value: Option<impl ToSql>) -> Result<Option<Candidate>> {

@@ -35,7 +35,9 @@ impl Sorter {
 
     /// From a model's file, which a library that adopts it remembers.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self { path: std::path::absolute(&path).ok(), ..Self::new(Model::load(&path)?) })
+        // The name is kept as it is, since it may be a link that is later pointed at a newer model.
+        let resolve = |path: PathBuf| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+        Ok(Self { path: std::path::absolute(&path).ok().and_then(resolve), ..Self::new(Model::load(&path)?) })
     }
 
     /// The model.

@@ -63,6 +63,13 @@ impl Model {
         self.write(io::sink()).expect("a model is plain data, and the sink takes any bytes")
     }
 
+    /// The [`fingerprint`](Self::fingerprint) that a model's file ends with, read without loading or checking the rest.
+    pub fn saved_fingerprint(path: impl AsRef<Path>) -> Option<u64> {
+        let (mut file, mut bytes) = (File::open(path).ok()?, [0; 8]);
+        io::Seek::seek(&mut file, io::SeekFrom::End(-8)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
+        Some(u64::from_le_bytes(bytes))
+    }
+
     /// Returns the checksum.
     fn write(&self, mut out: impl Write) -> io::Result<u64> {
         let (json, arrays) = (serde_json::to_vec(self)?, self.locator.vocabulary.to_arrays());

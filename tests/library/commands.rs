@@ -33,6 +33,16 @@ fn documents_are_stored_before_there_is_a_model_and_sorted_once_there_is() {
 }
 
 #[test]
+fn a_copied_folder_uses_its_own_model() {
+    let ((folder, library, _), copy) = (Folder::stocked(9), Folder::new());
+    assert!(library.is_up_to_date().unwrap());
+    drop(library);
+    std::fs::copy(folder.path("library.sqlite"), copy.path("library.sqlite")).unwrap();
+    unrelated_model().save(copy.model()).unwrap();
+    assert_eq!(copy.run("library topics").0.len(), 2);
+}
+
+#[test]
 fn an_export_has_the_metadata_and_adds_back_as_known() {
     let folder = Folder::new();
     folder.write("news.csv", "id,title,text,desk,label\n007,Title,=1+1,night,given\n");

@@ -46,6 +46,10 @@ fn adding_twice_stores_once_and_a_shared_id_loses_nothing() {
     assert_eq!(add(library, &twins), [New; 2]);
     assert_eq!(add(library, &twins), [Known; 2]);
     assert_eq!(library.shelves().unwrap().documents, 8);
+
+    let renumbered = [("1", "cold soup"), ("2", "the ferry sails at noon"), ("x", "a flat tyre")];
+    assert_eq!(add(library, &renumbered), [New; 3]);
+    assert_eq!(add(library, &renumbered), [Known; 3]);
 }
 
 #[test]

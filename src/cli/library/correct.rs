@@ -21,13 +21,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
-    let (mut library, _) = files.open(context)?;
+    let mut library = files.open(context)?;
     let shelf = args.topic.as_ref().map(|topic| library.shelf(topic)).transpose()?;
     list::show(&[library.correct(&args.id, shelf)?], context)
 }
 
 pub(super) fn list(files: &Files, context: &Context) -> Result<()> {
     let mut rows = context.rows(None)?.columns(["id", "topic", "matched"]);
-    rows.write(&files.open(context)?.0.corrections()?)?;
+    rows.write(&files.open(context)?.corrections()?)?;
     rows.finish()
 }

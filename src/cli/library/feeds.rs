@@ -62,7 +62,8 @@ pub(super) fn unsubscribe(urls: &[String], files: &Files, context: &Context) -> 
 pub(super) fn fetch(args: &Fetch, files: &Files, context: &Context) -> Result<()> {
     let defaults = FetchOptions::default();
     let options = FetchOptions { timeout: args.timeout.unwrap_or(defaults.timeout), ..defaults };
-    let (mut library, mut sorter) = files.open(context)?;
+    let mut library = Library::open(&files.library)?;
+    let mut sorter = files.adopt(&mut library, context)?;
     ensure!(!library.subscriptions()?.is_empty(), "there are no feeds to fetch; follow some with `library subscribe`");
     loop {
         let start = Instant::now();

@@ -112,7 +112,7 @@ impl Selection {
 }
 
 pub(super) fn topics(files: &Files, context: &Context) -> Result<()> {
-    let shelves = files.open(context)?.0.shelves()?;
+    let shelves = files.open(context)?.shelves()?;
     let mut rows = context.rows(None)?.columns(["id", "name", "size", "terms"]);
     rows.write(&shelves.topics)?;
     context.console.note(format_args!("{} document(s), {} uncategorised", shelves.documents, shelves.uncategorised));
@@ -120,7 +120,7 @@ pub(super) fn topics(files: &Files, context: &Context) -> Result<()> {
 }
 
 pub(super) fn list(args: &List, files: &Files, context: &Context) -> Result<()> {
-    let (library, _) = files.open(context)?;
+    let library = files.open(context)?;
     let rows = context.rows(None)?;
     let cut = (args.limit.is_none() && rows.format() == Format::Table).then_some(TABLE_ROWS);
     let filter =
@@ -136,7 +136,8 @@ pub(super) fn list(args: &List, files: &Files, context: &Context) -> Result<()> 
 }
 
 pub(super) fn search(args: &Search, files: &Files, context: &Context) -> Result<()> {
-    let (library, sorter) = files.open(context)?;
+    let mut library = Library::open(&files.library)?;
+    let sorter = files.adopt(&mut library, context)?;
     show(
         &library.search(&sorter.ok_or(LibraryError::NoModel)?, args.query.join(" "), args.top.get() as usize)?,
         context,
@@ -144,13 +145,13 @@ pub(super) fn search(args: &Search, files: &Files, context: &Context) -> Result<
 }
 
 pub(super) fn similar(args: &Similar, files: &Files, context: &Context) -> Result<()> {
-    show(&files.open(context)?.0.similar(&args.id, args.top.get() as usize)?, context)
+    show(&files.open(context)?.similar(&args.id, args.top.get() as usize)?, context)
 }
 
 pub(super) fn export(args: &Export, files: &Files, context: &Context) -> Result<()> {
     let output = args.output.as_deref();
     check_outputs(output.as_slice(), &[&files.library])?;
-    let (library, _) = files.open(context)?;
+    let library = files.open(context)?;
     check_outputs(output.as_slice(), &[&library.model_path()?.unwrap_or_else(|| DEFAULT_MODEL.into())])?;
     let filter = Filter { order: Order::Added, limit: args.limit, ..args.selection.filter(&library)? };
     if let Some(folder) = &args.atom {

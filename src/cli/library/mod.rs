@@ -92,21 +92,23 @@ pub(super) fn run(Args { files, command }: Args, context: &Context) -> Result<()
 }
 
 impl Files {
-    /// The library, up to date with its model if it has one.
-    fn open(&self, context: &Context) -> Result<(Library, Option<Sorter>)> {
+    /// The library, up to date with its model if it has one, for work that reads no text.
+    fn open(&self, context: &Context) -> Result<Library> {
         let mut library = Library::open(&self.library)?;
-        let sorter = self.adopt(&mut library, context)?;
-        Ok((library, sorter))
+        let last = library.model_path()?.and_then(|path| path.canonicalize().ok());
+        if !(self.model.iter().all(|given| given.canonicalize().ok() == last) && library.is_up_to_date()?) {
+            self.adopt(&mut library, context)?;
+        }
+        Ok(library)
     }
 
     fn adopt(&self, library: &mut Library, context: &Context) -> Result<Option<Sorter>> {
         // The last one comes first, so that a stray model in the working folder doesn't re-sort the library.
-        let usual = library.model_path()?.unwrap_or_else(|| DEFAULT_MODEL.into());
-        let Some(path) = self.model.as_deref().or(Some(&*usual).filter(|path| path.exists())) else {
-            if usual != Path::new(DEFAULT_MODEL) {
-                context
-                    .console
-                    .warn(format_args!("the library's model has gone from {}; name it with -m", usual.display()));
+        let last = library.model_path()?;
+        let usual = last.as_deref().into_iter().chain([Path::new(DEFAULT_MODEL)]).find(|path| path.exists());
+        let Some(path) = self.model.as_deref().or(usual) else {
+            if let Some(last) = last {
+                context.console.warn(format_args!("the model has gone from {}; name it with -m", last.display()));
             }
             return Ok(None);
         };

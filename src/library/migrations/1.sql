@@ -7,6 +7,7 @@ CREATE TABLE library (
     -- The fingerprint without the topics' names, which no answer depends on.
     sorting     INTEGER,
     lineage     INTEGER,
+    -- From the library's folder if it is in there, so that the two can move together.
     model_path  TEXT
 ) STRICT;
 INSERT INTO library (uid) VALUES (lower(hex(randomblob(16))));
@@ -71,7 +72,7 @@ CREATE TABLE answers (
     topic      INTEGER AS (iif(corrected, corrected_topic, model_topic)) STORED,
     subtopic   INTEGER AS (iif(corrected, corrected_subtopic, model_subtopic)) STORED,
     confidence REAL AS (iif(corrected, 1.0, model_confidence)) STORED,
-    -- Below 0.6, about one answer in two is wrong.
+    -- The bound is above one half, so that a model of two topics can be in doubt too.
     doubtful   INTEGER AS (NOT corrected AND model_topic IS NOT NULL AND model_confidence < 0.6) STORED
 ) STRICT;
 CREATE INDEX answers_by_date ON answers (date);
