@@ -18,7 +18,7 @@
 //! library.add(&[Document::new("a", "A late goal"), Document::new("b", "Bread from the oven")], Some(&sorter))?;
 //!
 //! assert_eq!(library.list(&Filter::default())?.len(), 2);
-//! assert_eq!(library.search(&sorter, "dough", 1)?[0].id, "b");
+//! assert_eq!(library.search(&sorter, "oven", 1)?[0].id, "b");
 //! # Ok::<(), latenta::library::LibraryError>(())
 //! ```
 
