@@ -53,7 +53,7 @@ pub mod topics;
 pub use document::{AsText, Document};
 pub use error::{Error, Result};
 pub use model::*;
-pub use text::Language;
+pub use text::{Language, excerpt};
 pub use topics::CountScore;
 
 /// lab

@@ -2,6 +2,7 @@
 //! picked at run time. None fuses a multiplication with an addition, so all processors give the same bits.
 
 use multiversion::multiversion;
+use wide::f32x4;
 
 use super::Row;
 
@@ -69,7 +70,11 @@ fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
             sums[lane] += term(a[lane], b[lane]);
         }
     }
-    a_rest.iter().zip(b_rest).fold(total(sums), |sum, (&a, &b)| sum + term(a, b))
+    let mut sum = total(sums);
+    for (&a, &b) in a_rest.iter().zip(b_rest) {
+        sum += term(a, b);
+    }
+    sum
 }
 
 #[multiversion(targets("x86_64+avx+avx2"))]
@@ -114,7 +119,7 @@ pub fn ln(x: f32) -> f32 {
 
 /// e^x for x ≤ 0, to a relative 1e-5: a power of two times the Taylor series of the remainder.
 #[inline(always)]
-fn exp(x: f32) -> f32 {
+pub fn exp(x: f32) -> f32 {
     // Adding 1.5 · 2²³ rounds to an integer and leaves it in the low bits.
     const ROUND: f32 = 12_582_912.0;
     let x = if x > -80.0 { x } else { -80.0 };
@@ -124,78 +129,55 @@ fn exp(x: f32) -> f32 {
     f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
 }
 
-/// Replaces each value v by `ln(v + shift) − offset`, with one offset for each column of the rows in `values`.
+/// Replaces each value v by `ln v − offset`, with one offset for each column of the rows in `values`.
 #[multiversion(targets("x86_64+avx+avx2"))]
-pub fn shifted_ln(values: &mut [f32], shift: f32, offsets: &[f32]) {
+pub fn ln_less(values: &mut [f32], offsets: &[f32]) {
     for row in values.chunks_exact_mut(offsets.len()) {
         for (values, offsets) in row.as_chunks_mut::<LANES>().0.iter_mut().zip(offsets.as_chunks::<LANES>().0) {
             for lane in 0..LANES {
-                values[lane] = ln(values[lane] + shift) - offsets[lane];
+                values[lane] = ln(values[lane]) - offsets[lane];
             }
         }
     }
 }
 
-/// Σ `term(row[w], dense[w])` over the row's entries, where `term(0, 1)` is 0.
-#[inline(always)]
-fn sum_gathered(row: Row, dense: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
-    let mut sums = [0.0; LANES];
-    let mut add = |values: &[f32; LANES], gathered: [f32; LANES]| {
-        for lane in 0..LANES {
-            sums[lane] += term(values[lane], gathered[lane]);
-        }
-    };
-    let ((columns, last_columns), (values, last_values)) = (row.columns.as_chunks(), row.values.as_chunks());
-    for (columns, values) in columns.iter().zip(values) {
-        add(values, columns.map(|column: u32| dense[column as usize]));
-    }
-    let (mut values, mut gathered) = ([0.0; LANES], [1.0; LANES]);
-    for (lane, (&column, &value)) in last_columns.iter().zip(last_values).enumerate() {
-        (values[lane], gathered[lane]) = (value, dense[column as usize]);
-    }
-    add(&values, gathered);
-    total(sums)
+/// Replaces each value by its logarithm.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn ln_each(values: &mut [f32]) {
+    values.iter_mut().for_each(|value| *value = ln(*value));
 }
 
-/// Σ x · ln(max(sums − share · x, 0) + shift) over the entries x of `row`.
+/// Σ (a + b) ln(a + b) − a ln a − b ln b over pairs of weights: the entropy of mixing them.
 #[multiversion(targets("x86_64+avx+avx2"))]
-pub fn left_out_ln(row: Row, sums: &[f32], share: f32, shift: f32) -> f32 {
-    sum_gathered(row, sums, |x, sum| {
-        let rest = sum - share * x;
-        x * ln(if rest > 0.0 { rest } else { 0.0 } + shift)
-    })
-}
-
-/// Σ (a + b) ln(a + b) − a ln a − b ln b over the entries a of `row`: the entropy of mixing it with `dense`.
-#[multiversion(targets("x86_64+avx+avx2"))]
-pub fn mixing_entropy(row: Row, dense: &[f32]) -> f32 {
+pub fn mixing_entropy(a: &[f32], b: &[f32]) -> f32 {
     const TINY: f32 = 1e-20;
-    sum_gathered(row, dense, |a, b| {
+    sum_pairs(a, b, #[inline(always)] |a, b| {
         let both = ln(a + b + TINY);
         a * (both - ln(a + TINY)) + b * (both - ln(b + TINY))
     })
 }
 
-/// Turns scores into probabilities and returns their log-sum-exp.
+/// The largest value.
+#[inline(always)]
+pub fn max(values: &[f32]) -> f32 {
+    let (chunks, rest) = values.as_chunks::<4>();
+    let tops = chunks.iter().fold(f32x4::splat(f32::MIN), |tops, &chunk| tops.fast_max(chunk.into()));
+    tops.to_array().iter().chain(rest).fold(f32::MIN, |top, &value| if value > top { value } else { top })
+}
+
+/// Replaces `scores` by the softmax of `factor` times them.
 #[multiversion(targets("x86_64+avx+avx2"))]
-pub fn softmax(scores: &mut [f32]) -> f32 {
-    let mut tops = [f32::MIN; LANES];
-    let (chunks, rest) = scores.as_chunks::<LANES>();
+pub fn softmax(scores: &mut [f32], factor: f32) {
+    let top = max(scores);
+    let (chunks, rest) = scores.as_chunks_mut::<4>();
     for chunk in chunks {
-        for lane in 0..LANES {
-            tops[lane] = if chunk[lane] > tops[lane] { chunk[lane] } else { tops[lane] };
+        for score in chunk {
+            *score = exp(factor * (*score - top));
         }
     }
-    let top = tops.iter().chain(rest).fold(f32::MIN, |top, &score| if score > top { score } else { top });
-    let (chunks, rest) = scores.as_chunks_mut::<LANES>();
-    for chunk in chunks {
-        *chunk = chunk.map(|score| exp(score - top));
-    }
-    rest.iter_mut().for_each(|score| *score = exp(*score - top));
-    let sum = sum_pairs(scores, scores, |value, _| value);
-    let factor = sum.recip();
+    rest.iter_mut().for_each(|score| *score = exp(factor * (*score - top)));
+    let factor = sum_pairs(scores, scores, |value, _| value).recip();
     scores.iter_mut().for_each(|value| *value *= factor);
-    top + ln(sum)
 }
 
 /// The position of the largest value; the first of equals.

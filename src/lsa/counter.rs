@@ -56,9 +56,7 @@ impl Counter {
     }
 
     /// Sets `columns` to the distinct terms and listed `pairs` of a text, as they first occur, and `counts`.
-    pub fn count(&mut self, words: &[Word], pairs: &KeyMap<u32>) {
-        let quoted_weight = { static K: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::knob("QUOTE", 0.3)); *K };
-        let pair_weight = { static K: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::knob("PAIRW", 1.0)); *K };
+    pub fn count(&mut self, words: &[Word], pairs: &KeyMap<u32>, quoted_weight: f32) {
         let Self { tally, columns, counts } = self;
         let spare = tally.len() - 1;
         tally[spare] = 1.0;
@@ -74,7 +72,7 @@ impl Counter {
         };
         words.iter().for_each(|word| add(word.id(), [1.0, quoted_weight][usize::from(word.is_quoted())]));
         if !pairs.is_empty() {
-            neighbours(words).filter_map(|pair| pairs.get(&pair_key(pair))).for_each(|&id| add(id, pair_weight));
+            neighbours(words).filter_map(|pair| pairs.get(&pair_key(pair))).for_each(|&id| add(id, 1.0));
         }
         columns.truncate(distinct);
         counts.clear();

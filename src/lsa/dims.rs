@@ -5,7 +5,7 @@ use crate::spelled::spelled;
 /// The rule for the dimension. Whatever it gives is cut to the rank of the matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dims {
-    /// [`paper_dims`], up to the point where more stops helping: 100, or twice the number of topics.
+    /// [`paper_dims`], up to the point where more stops helping: 100, or 200 with categories.
     #[default]
     Auto,
     /// [`paper_dims`], with no cap.
@@ -28,12 +28,22 @@ pub fn paper_dims(documents: usize) -> usize {
     n.powf(1.0 / (1.0 + n.log10() / 10.0)).round() as usize
 }
 
+/// What the space is for.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Purpose {
+    /// The number of topics, or 0 while it is unknown.
+    pub topics: usize,
+    /// Whether categories hold the topics in place.
+    pub is_steered: bool,
+}
+
 impl Dims {
     /// How many singular values to compute.
-    pub(super) fn to_compute(self, documents: usize, topics: usize) -> usize {
-        let cap = crate::knob("DIMS", 100.0) as usize;
+    pub(super) fn to_compute(self, documents: usize, Purpose { topics, is_steered }: Purpose) -> usize {
+        let cap = if is_steered { 2 } else { 1 } * crate::knob("DIMS", 100.0) as usize;
         match self {
-            Self::Auto => paper_dims(documents).min(cap.max((crate::knob("DIMK", 2.0) * topics as f32) as usize)),
+            // Near full rank nothing is smoothed, so that "rocket" would stay a stranger to "orbit".
+            Self::Auto => paper_dims(documents).min((documents / 3).max(topics).max(2)).min(cap.max(topics + topics / 3)),
             Self::Paper => paper_dims(documents),
             Self::Elbow => cap,
             Self::Fixed(dims) => dims,

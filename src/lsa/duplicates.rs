@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use crate::linalg::Row;
 use crate::text::{KeyMap, mix};
 
-/// Texts with fewer terms must have exactly the same ones, since there one word changes the meaning.
+/// Texts with fewer terms must be worded the same, since there one word changes the meaning.
 const MIN_TERMS_TO_BE_NEAR: usize = 12;
 /// The share of their terms that near copies have in common (Jaccard's index).
 const MIN_OVERLAP: f32 = 0.7;
@@ -13,9 +13,9 @@ const MIN_OVERLAP: f32 = 0.7;
 /// 97 times in 100, and each further copy is another chance.
 const BANDS: usize = 5;
 
-/// For each row, the first row of its group.
-pub(super) fn originals(rows: &[Row], terms: usize) -> Vec<usize> {
-    let signatures: Vec<_> = rows.par_iter().with_min_len(256).map(|row| signature(row.columns)).collect();
+/// For each row, the first row of its group. `wordings` hashes each text's terms in their places.
+pub(super) fn originals(rows: &[Row], wordings: &[u64], terms: usize) -> Vec<usize> {
+    let signatures: Vec<_> = rows.par_iter().zip(wordings).with_min_len(256).map(|(row, &wording)| signature(row.columns, wording)).collect();
     let mut first_with = KeyMap::<u32>::with_capacity_and_hasher(rows.len() * BANDS, Default::default());
     // For each term, one more than the last row that was marked as holding it.
     let mut marks = vec![0; terms];
@@ -25,11 +25,11 @@ pub(super) fn originals(rows: &[Row], terms: usize) -> Vec<usize> {
         let mut original = index;
         for &band in &signature[..if near { BANDS } else { 1 }] {
             let other = *first_with.entry(band).or_insert(index as u32) as usize;
-            if other != index && original == index && (near || crate::knob_static!("SHORTDUP", 1.0) > 0.0) {
+            if other != index && original == index {
                 row.columns.iter().for_each(|&term| marks[term as usize] = index + 1);
                 let shared = rows[other].columns.iter().filter(|&&term| marks[term as usize] == index + 1).count();
                 let either = row.columns.len() + rows[other].columns.len() - shared;
-                if shared as f32 >= crate::knob_static!("OVERLAP", MIN_OVERLAP) * either as f32 {
+                if shared as f32 >= MIN_OVERLAP * either as f32 {
                     original = originals[other];
                 }
             }
@@ -39,9 +39,9 @@ pub(super) fn originals(rows: &[Row], terms: usize) -> Vec<usize> {
     originals
 }
 
-fn signature(terms: &[u32]) -> [u64; BANDS] {
+fn signature(terms: &[u32], wording: u64) -> [u64; BANDS] {
     if terms.len() < MIN_TERMS_TO_BE_NEAR {
-        return [terms.iter().fold(0, |sum: u64, &term| sum.wrapping_add(mix(term.into(), 0))); BANDS];
+        return [wording; BANDS];
     }
     let mut least = [i16::MAX; 16];
     for &term in terms {
@@ -49,4 +49,31 @@ fn signature(terms: &[u32]) -> [u64; BANDS] {
         least = std::array::from_fn(|lane| least[lane].min(hashes[lane]));
     }
     std::array::from_fn(|band| least[3 * band..][..3].iter().fold(band as u64, |hash, &value| mix(hash, value as u64)))
+}
+
+/// The texts that are repeated very often, and that no other texts would form a topic for.
+#[derive(Default)]
+pub(super) struct Repeats {
+    /// Those that say something, like "reset my password": each deserves a topic.
+    pub refrains: Vec<usize>,
+    /// Those of one word, like "none" or "test".
+    pub filler: Vec<usize>,
+}
+
+impl Repeats {
+    /// `frequency` counts each term's rows among the distinct `sources`.
+    pub fn find(rows: &[Row], copies: &[usize], sources: &[usize], frequency: &[u32]) -> Self {
+        let has_company = |term: &&u32| frequency[**term as usize] as usize > (sources.len() / 20).max(2);
+        let mut repeats = Self::default();
+        for &text in sources.iter().filter(|&&text| copies[text] >= 5) {
+            let terms = rows[text].columns;
+            match terms.len() {
+                _ if terms.iter().filter(has_company).count() * 2 > terms.len() => {}
+                1 if copies[text] >= rows.len() / 100 && sources.len() > 10 => repeats.filler.push(text),
+                2.. if copies[text] >= (rows.len() / 20).max(20) => repeats.refrains.push(text),
+                _ => {}
+            }
+        }
+        repeats
+    }
 }

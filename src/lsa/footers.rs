@@ -8,7 +8,6 @@ use crate::text::{Boilerplate, KeyMap, mix, shingles, spread};
 
 /// A passage on 3% of the texts is on 15 of a sample this large.
 const SAMPLE: usize = 500;
-const MIN_SHARE: f32 = 0.03;
 const MIN_TEXTS: usize = 4;
 /// Footers and headers lie this near the ends of a text, in words.
 const REACH: usize = 150;
@@ -34,7 +33,7 @@ pub(super) fn find(lexicon: &Lexicon, terms: &[Word]) -> Boilerplate {
             *count += u32::from(std::mem::replace(last, text) != text);
         }
     }
-    let enough = MIN_TEXTS.max((MIN_SHARE * texts.len() as f32) as usize) as u32;
+    let enough = MIN_TEXTS.max((crate::knob("FSHARE", 0.012) * texts.len() as f32) as usize) as u32;
     counts.retain(|_, (count, _)| *count >= enough);
     if counts.is_empty() {
         return Boilerplate::default();

@@ -20,6 +20,7 @@ mod dims;
 mod duplicates;
 mod footers;
 mod lexicon;
+mod quotes;
 mod selection;
 mod space;
 mod terms;
@@ -28,6 +29,7 @@ mod weighting;
 
 pub use crate::linalg::SparseMatrix;
 pub use dims::{Dims, paper_dims};
+pub(crate) use dims::Purpose;
 pub(crate) use selection::{Learned, VocabularyParams};
 pub use space::{Axis, Centering, LatentSpace, Lsa};
 pub(crate) use vocabulary::{Reader, Vocabulary};

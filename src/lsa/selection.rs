@@ -1,6 +1,7 @@
 //! Chooses the vocabulary of a corpus and builds its document-term matrix.
 
 use super::counter::{Word, pair_key};
+use super::duplicates::Repeats;
 use super::terms::Terms;
 use super::vocabulary::Vocabulary;
 use super::{Weighting, duplicates, weighting};
@@ -31,10 +32,12 @@ pub(crate) struct Learned {
     pub sources: Vec<usize>,
     /// Runs of identical rows, each for a text that is a subject of its own by its repetition alone.
     pub refrains: Vec<std::ops::Range<usize>>,
-    /// How many texts were left out as copies of others.
-    pub copies: usize,
-    /// In how many rows each term occurs, beyond the fewest that keep it in the vocabulary.
-    pub spare_frequency: Vec<u32>,
+    /// How many texts each row stands for.
+    pub copies: Vec<f32>,
+    /// How many texts have no row for being copies.
+    pub left_out: usize,
+    /// For each term, whether it occurs in just as few rows as a term may.
+    pub is_marginal: Vec<bool>,
 }
 
 impl VocabularyParams<'_> {
@@ -43,23 +46,28 @@ impl VocabularyParams<'_> {
         let tidy = self.weighting == Weighting::TfIdf;
         let terms = Terms::read(texts, &self.analyzer, self.seeds, tidy);
         let rows: Vec<_> = terms.counts.iter().flat_map(SparseMatrix::rows).collect();
-        let originals = if tidy { duplicates::originals(&rows, terms.len()) } else { (0..rows.len()).collect() };
+        let mut originals = if tidy { duplicates::originals(&rows, &terms.wordings, terms.len()) } else { (0..rows.len()).collect() };
+        (0..rows.len()).filter(|&text| (self.is_fixed)(text)).for_each(|text| originals[text] = text);
+        let mut copies = vec![0; rows.len()];
+        originals.iter().for_each(|&original| copies[original] += 1);
         let has_terms = |text: &usize| !rows[*text].columns.is_empty();
-        let mut sources: Vec<_> =
-            (0..rows.len()).filter(|&text| originals[text] == text || (self.is_fixed)(text)).filter(has_terms).collect();
-        let copies = (0..rows.len()).filter(has_terms).count() - sources.len();
+        let mut sources: Vec<_> = (0..rows.len()).filter(|&text| copies[text] > 0).filter(|text| has_terms(text) || (self.needs_no_terms)(*text)).collect();
+        let left_out = (0..rows.len()).filter(|&text| copies[text] == 0).filter(has_terms).count();
         crate::tick("duplicates");
 
         let mut frequency = vec![0; terms.len()];
-        let tally = |frequency: &mut [u32], text: usize| rows[text].columns.iter().for_each(|&term| frequency[term as usize] += 1);
-        sources.iter().for_each(|&text| tally(&mut frequency, text));
-        let refrains = refrains(&rows, &originals, &sources, &frequency);
+        let tally = |frequency: &mut [u32], text: usize, times: i32| {
+            rows[text].columns.iter().for_each(|&term| frequency[term as usize] = frequency[term as usize].saturating_add_signed(times));
+        };
+        sources.iter().for_each(|&text| tally(&mut frequency, text, 1));
+        let Repeats { refrains, filler } = Repeats::find(&rows, &copies, &sources, &frequency);
         // Enough rows to pass the frequency bounds and to win an axis of the latent space.
         let repeats = (sources.len() / 50).max(3);
-        sources.retain(|text| !refrains.contains(text));
+        sources.retain(|text| !refrains.contains(text) && !filler.contains(text));
+        filler.iter().for_each(|&text| tally(&mut frequency, text, -1));
         for &text in &refrains {
             sources.extend(std::iter::repeat_n(text, repeats));
-            (1..repeats).for_each(|_| tally(&mut frequency, text));
+            tally(&mut frequency, text, repeats as i32 - 1);
         }
 
         let (kept, bounds) = self.choose(&terms, &frequency, &sources.iter().map(|&text| rows[text]).collect::<Vec<_>>());
@@ -87,8 +95,10 @@ impl VocabularyParams<'_> {
             return Err(Error::NoTerms { documents: texts.len() });
         }
         let first_row = |text| sources.iter().position(|source| source == text);
+        let share = |text| if refrains.contains(text) { repeats as f32 } else { 1.0 };
+        let copies = sources.iter().map(|text| copies[*text] as f32 / share(text)).collect();
         let refrains = refrains.iter().filter_map(first_row).map(|first| first..first + repeats).collect();
-        let spare_frequency = kept.iter().map(|&term| frequency[term].saturating_sub(bounds.min)).collect();
+        let is_marginal = kept.iter().map(|&term| frequency[term] <= bounds.min).collect();
 
         // A word that is too common is no stranger, so it is ignored rather than unknown.
         (0..terms.stems.len()).filter(|&term| frequency[term] > bounds.max).for_each(|term| {
@@ -96,7 +106,7 @@ impl VocabularyParams<'_> {
         });
         let vocabulary = self.assemble(&terms, &kept, &columns, idf);
         crate::tick("select");
-        Ok(Learned { vocabulary, matrix, sources, refrains, copies, spare_frequency })
+        Ok(Learned { vocabulary, matrix, sources, refrains, copies, left_out, is_marginal })
     }
 
     /// The terms to keep, single words first and each kind by falling frequency, which suits the cache.
@@ -120,22 +130,17 @@ impl VocabularyParams<'_> {
         let mut is_seed = vec![false; terms.len()];
         terms.seeds.iter().for_each(|&term| is_seed[term as usize] = frequency[term as usize] > 0);
         let singles = terms.stems.len();
-        let pair_min = crate::knob("PAIRDF", 3.0) as u32;
-        let admitted = |term: usize| chosen.admits(frequency[term]) && (term < singles || frequency[term] >= pair_min);
+        let admitted = |term: usize| term < singles && chosen.admits(frequency[term]);
         let mut kept: Vec<_> = (0..terms.len()).filter(|&term| is_seed[term] || admitted(term)).collect();
         kept.sort_by_key(|&term| (!is_seed[term], std::cmp::Reverse(frequency[term])));
         kept.truncate(self.max_terms.max(terms.seeds.len()));
-        let mut is_kept = vec![false; terms.len()];
-        kept.iter().for_each(|&term| is_kept[term] = true);
-        let has_parts = |(first, second): (u32, u32)| is_kept[first as usize] && is_kept[second as usize];
-        kept.retain(|&term| term < singles || has_parts(terms.pairs[term - singles]));
         kept.sort_by_key(|&term| term >= singles);
         (kept, chosen)
     }
 
     /// `columns` gives each term's column, or what it counts as without one.
     fn assemble(self, terms: &Terms, kept: &[usize], columns: &[u32], idf: Vec<f32>) -> Vocabulary {
-        let usual = terms.usual_spellings();
+        let usual = terms.usual_spellings(columns);
         let (mut words, mut word_ends) = (String::new(), Vec::new());
         let mut pairs = crate::text::KeyMap::default();
         for &term in kept {
@@ -160,6 +165,7 @@ impl VocabularyParams<'_> {
             single_words: kept.len() - pairs.len(),
             analyzer: self.analyzer,
             boilerplate: terms.boilerplate.clone(),
+            quoted_weight: terms.quoted_weight,
             weighting: self.weighting,
             words,
             word_ends,
@@ -180,15 +186,4 @@ impl Bounds {
     fn admits(self, frequency: u32) -> bool {
         (self.min..=self.max).contains(&frequency)
     }
-}
-
-/// The texts that are repeated so often that they deserve a topic, and that no other texts would form one for.
-/// One word, as in "none" or "test", is filler however often it comes.
-fn refrains(rows: &[Row], originals: &[usize], sources: &[usize], frequency: &[u32]) -> Vec<usize> {
-    let mut copies = vec![0; rows.len()];
-    originals.iter().for_each(|&original| copies[original] += 1);
-    let is_frequent = |text: usize| copies[text] >= (rows.len() / 20).max(20);
-    let has_company = |term: &&u32| frequency[**term as usize] as usize > (sources.len() / 20).max(2);
-    let is_alone = |terms: &[u32]| terms.len() >= 2 && terms.iter().filter(has_company).count() * 2 <= terms.len();
-    sources.iter().copied().filter(|&text| is_frequent(text) && is_alone(rows[text].columns)).collect()
 }

@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Dims;
+use super::{Dims, Purpose};
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{add_scaled, padded, sparse_times};
 use crate::linalg::{Row, SparseMatrix, Svd, truncated_svd};
@@ -41,7 +41,7 @@ pub struct Lsa {
 
 impl Default for Lsa {
     fn default() -> Self {
-        Self { dims: Dims::Auto, centering: Centering::Uncentered, iterations: crate::knob("ITER", 4.0) as usize, seed: 0 }
+        Self { dims: Dims::Auto, centering: Centering::Uncentered, iterations: crate::knob("ITER", 3.0) as usize, seed: 0 }
     }
 }
 
@@ -73,7 +73,7 @@ impl Lsa {
 
     /// Decomposes `matrix`.
     pub fn fit(&self, matrix: &SparseMatrix) -> Result<LatentSpace> {
-        self.fit_for_topics(matrix, 0)
+        self.fit_for(matrix, Purpose::default())
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -85,7 +85,7 @@ impl Lsa {
         }
     }
 
-    pub(crate) fn fit_for_topics(&self, matrix: &SparseMatrix, topics: usize) -> Result<LatentSpace> {
+    pub(crate) fn fit_for(&self, matrix: &SparseMatrix, purpose: Purpose) -> Result<LatentSpace> {
         self.check()?;
         let (documents, terms) = matrix.shape();
         if documents == 0 || terms == 0 {
@@ -94,7 +94,7 @@ impl Lsa {
         let Columns { mean, scale, energy } = Columns::of(matrix, self.centering);
         let scaled = (self.centering == Centering::Scaled).then(|| matrix.with_columns_scaled(&scale));
         let shift = (self.centering != Centering::Uncentered).then_some(&mean[..]);
-        let rank = self.dims.to_compute(documents, topics).min(MAX_DIMS);
+        let rank = self.dims.to_compute(documents, purpose).min(MAX_DIMS);
         let Svd { values, mut axes } =
             truncated_svd(scaled.as_ref().unwrap_or(matrix), shift, rank, self.iterations, self.seed);
 

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::counter::{Counter, Word, neighbours, pair_key};
-use super::footers;
+use super::{footers, quotes};
 use super::lexicon::{Lexicon, Spelling};
 use crate::linalg::SparseMatrix;
-use crate::text::{Analyzer, Boilerplate, KeyMap, tokenize};
+use crate::text::{Analyzer, Boilerplate, KeyMap, mix, tokenize, usual_spelling};
 
 pub(super) struct Terms<'a> {
     pub spellings: Vec<Spelling<'a>>,
@@ -14,17 +14,21 @@ pub(super) struct Terms<'a> {
     pub of_spelling: Vec<Word>,
     /// The key of each single-word term.
     pub stems: Vec<u64>,
-    /// The two terms of each pair. Pairs are numbered after the single words.
+    /// The two terms of each pair in a seed phrase. Pairs are numbered after the single words.
     pub pairs: Vec<(u32, u32)>,
     /// The terms and pairs of the seed phrases that occur.
     pub seeds: Vec<u32>,
     pub boilerplate: Boilerplate,
+    pub quoted_weight: f32,
     /// The count of each term in each text, in consecutive parts.
     pub counts: Vec<SparseMatrix>,
+    /// For each text, a hash of its first terms in their places.
+    pub wordings: Vec<u64>,
 }
 
 impl<'a> Terms<'a> {
-    pub fn read(texts: &[&'a str], analyzer: &Analyzer, seeds: &[&str], with_pairs: bool) -> Self {
+    /// Without `tidy`, boilerplate and quotes count like any other text.
+    pub fn read(texts: &[&'a str], analyzer: &Analyzer, seeds: &[&str], tidy: bool) -> Self {
         let mut lexicon = Lexicon::read(texts);
         crate::tick("lexicon");
         let keys: Vec<_> = lexicon.spellings.par_iter().with_min_len(512).map(|word| analyzer.term(word.text)).collect();
@@ -38,7 +42,7 @@ impl<'a> Terms<'a> {
         let of_spelling: Vec<_> = keys.into_iter().map(|key| key.map_or(Word::IGNORED, &mut number)).collect();
         crate::tick("stems");
 
-        let boilerplate = footers::find(&lexicon, &of_spelling);
+        let boilerplate = if tidy { footers::find(&lexicon, &of_spelling) } else { Boilerplate::default() };
         crate::tick("footers");
         let Lexicon { spellings, parts } = &mut lexicon;
         parts.par_iter_mut().for_each(|part| {
@@ -69,45 +73,38 @@ impl<'a> Terms<'a> {
             seed_terms.extend(words.iter().filter(|&&word| word != Word::UNKNOWN).map(|word| word.0));
             seed_terms.extend(neighbours(&words).map(&mut number_pair));
         }
-        if with_pairs && is_terse(&lexicon) {
-            lexicon.texts().flat_map(neighbours).for_each(|pair| _ = number_pair(pair));
-        }
 
+        let wording = |words: &[Word]| words.iter().take(32).fold(0, |hash, word| mix(hash, word.id().into()));
+        let wordings = lexicon.texts().map(wording).collect();
+        let quoted_weight = if tidy { quotes::weight(&Vec::from_iter(lexicon.texts())) } else { 1.0 };
         let width = stems.len() + pairs.len();
         let count = |part: super::lexicon::Part| {
             let (mut counter, mut counts) = (Counter::new(width), SparseMatrix::with_capacity(width, part.words.len()));
             for words in part.texts() {
-                counter.count(words, &pair_numbers);
+                counter.count(words, &pair_numbers, quoted_weight);
                 counts.push(counter.row());
             }
             counts
         };
         let counts = lexicon.parts.into_par_iter().map(count).collect();
         crate::tick("counts");
-        Self { spellings: lexicon.spellings, of_spelling, stems, pairs, seeds: seed_terms, boilerplate, counts }
+        Self { spellings: lexicon.spellings, of_spelling, stems, pairs, seeds: seed_terms, boilerplate, quoted_weight, counts, wordings }
     }
 
     pub fn len(&self) -> usize {
         self.stems.len() + self.pairs.len()
     }
 
-    /// For each single-word term, the spelling to show.
-    pub fn usual_spellings(&self) -> Vec<&'a str> {
-        let mut best = vec![(0, ""); self.stems.len()];
-        for (spelling, term) in self.spellings.iter().zip(&self.of_spelling).filter(|(_, term)| **term != Word::IGNORED) {
-            // Headlines and the starts of sentences give capitals to words that have none of their own.
-            let weight = u64::from(spelling.count) * if spelling.text.starts_with(char::is_uppercase) { 1 } else { 3 };
-            if weight > best[term.0 as usize].0 {
-                best[term.0 as usize] = (weight, spelling.text);
-            }
+    /// The spelling to show for each term that has a column.
+    pub fn usual_spellings(&self, columns: &[u32]) -> Vec<&'a str> {
+        let spellings = self.spellings.iter().zip(&self.of_spelling);
+        let wanted = spellings.filter(|(_, term)| columns.get(term.0 as usize).is_some_and(|&column| column < Word::UNKNOWN.0));
+        let mut wanted: Vec<_> = wanted.map(|(spelling, term)| (term.0, spelling.text, spelling.count as usize)).collect();
+        wanted.par_sort_by_key(|entry| entry.0);
+        let mut usual = vec![""; self.stems.len()];
+        for forms in wanted.chunk_by(|a, b| a.0 == b.0) {
+            usual[forms[0].0 as usize] = usual_spelling(forms.iter().map(|&(_, text, count)| (text, count)));
         }
-        best.into_iter().map(|(_, text)| text).collect()
+        usual
     }
-}
-
-/// Whether the typical text has so few terms that their order adds something.
-fn is_terse(lexicon: &Lexicon) -> bool {
-    let limit = crate::knob("TERSE", 0.0) as usize;
-    let is_short = |words: &&[Word]| words.iter().filter(|word| word.id() != Word::IGNORED.0).take(limit).count() < limit;
-    2 * lexicon.texts().filter(is_short).count() > lexicon.texts().count()
 }

@@ -15,6 +15,8 @@ const CACHE_SIZE: usize = 100_000;
 pub(crate) struct Vocabulary {
     pub(super) analyzer: Analyzer,
     pub(super) boilerplate: Boilerplate,
+    /// What a word on a quoted line counts.
+    pub(super) quoted_weight: f32,
     pub(super) weighting: Weighting,
     /// The usual spelling of each term, between tabs: one string opens far quicker than thousands.
     pub(super) words: String,
@@ -106,7 +108,7 @@ impl Reader {
             Word::new(known.unwrap_or_else(|| new_spelling(vocabulary, cache, token, text)), token.quoted)
         }));
         vocabulary.boilerplate.blank(tokens.iter().map(|token| token.key), words, Word::IGNORED);
-        counter.count(words, &vocabulary.pairs);
+        counter.count(words, &vocabulary.pairs, vocabulary.quoted_weight);
         vocabulary.weighting.apply(&counter.columns, &mut counter.counts, &vocabulary.idf);
     }
 
@@ -121,9 +123,10 @@ impl Reader {
         (count(|id| id < Word::UNKNOWN.0), count(|id| id == Word::UNKNOWN.0))
     }
 
-    /// Every word of the text, with its column if it has one.
-    pub fn words(&self) -> impl Iterator<Item = (&Token, Option<u32>)> {
-        self.tokens.iter().zip(self.words.iter().map(|word| Some(word.id()).filter(|&id| id < Word::UNKNOWN.0)))
+    /// The words of the text that are not ignored, each with its column if it has one.
+    pub fn content_words(&self) -> impl Iterator<Item = (&Token, Option<u32>)> {
+        let words = self.tokens.iter().zip(self.words.iter().map(|word| word.id()));
+        words.filter(|(_, id)| *id != Word::IGNORED.0).map(|(token, id)| (token, (id != Word::UNKNOWN.0).then_some(id)))
     }
 }
 

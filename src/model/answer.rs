@@ -128,9 +128,9 @@ impl Tally {
 
     /// Whether so many texts were unlike any topic that the model should be updated.
     pub fn is_unusual(&self, model: &Model) -> bool {
-        let (n, usual) = (self.documents as f64, model.familiarity.usual_refusals());
+        let (n, usual) = (self.documents as f64, f64::from(super::familiarity::USUAL_REFUSALS).max(model.summary.unmatched as f64 / model.summary.documents as f64));
         // Twice the usual share, and three standard errors more so that a small batch raises no alarm.
-        self.refused[Reason::Unfamiliar as usize] as f64 > 2.0 * usual * n + 3.0 * (usual * n).sqrt() + 2.0
+        (self.refused[Reason::Unfamiliar as usize] + self.refused[Reason::NoKnownWords as usize]) as f64 > 2.0 * usual * n + 3.0 * (usual * n).sqrt() + 2.0
     }
 }
 

@@ -7,14 +7,13 @@ use rayon::prelude::*;
 use super::{Corpus, Example, Model, Progress, Stage, Topic};
 use crate::linalg::SparseMatrix;
 use crate::lsa::Reader;
-use crate::text::without_addresses;
+use crate::text::excerpt;
 use crate::topics::{EXAMPLES, Namer, TERMS, distinctive_terms, phrases};
 use crate::{Document, Result};
 
 /// The typical documents kept for each topic, in which its phrases are looked for.
 const TYPICAL: usize = 32;
 const TYPICAL_BYTES: usize = 1500;
-const EXCERPT_CHARS: usize = 200;
 
 /// A topic's place in the model, and the id of one of its subtopics.
 type Place = (usize, Option<u32>);
@@ -143,19 +142,4 @@ fn examples(typical: &[(f32, Document)], model: &Model, reader: &mut Reader) -> 
     };
     let example = |document: &Document| Example { id: document.id.clone(), text: Some(excerpt(&document.text)) };
     typical.iter().map(|(_, document)| document).filter(is_fresh).take(EXAMPLES).map(example).collect()
-}
-
-/// The start of a text on one line, without e-mail and web addresses.
-///
-/// ```
-/// assert_eq!(latenta::excerpt("Write to\n a@example.org  today"), "Write to today");
-/// ```
-pub fn excerpt(text: &str) -> String {
-    let prose = without_addresses(&text[..text.floor_char_boundary(8 * EXCERPT_CHARS)]);
-    let mut line = Vec::from_iter(prose.split_whitespace()).join(" ");
-    if let Some((end, _)) = line.char_indices().nth(EXCERPT_CHARS) {
-        line.truncate(line[..end].rfind(' ').filter(|&space| space > end / 2).unwrap_or(end));
-        line.push('…');
-    }
-    line
 }

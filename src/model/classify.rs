@@ -5,11 +5,12 @@ use std::sync::{Mutex, PoisonError};
 use ndarray::Array2;
 use rayon::prelude::*;
 
+use super::familiarity::Evidence;
 use super::{Answer, Choice, ClassifyOptions, Model, Reason};
 use crate::evaluate::{Evaluation, Evaluator};
 use crate::linalg::kernels::argmax;
 use crate::lsa::Reader;
-use crate::topics::{Evidence, Scores};
+use crate::topics::Scores;
 use crate::{AsText, Document, Error, Result};
 
 /// The most words in an explanation.
@@ -20,6 +21,8 @@ pub(super) struct Workspace {
     pub reader: Reader,
     /// The position; from the classifier's origin once scored.
     pub position: Vec<f32>,
+    /// The share of the text's weights that lies in the latent space.
+    in_space: f32,
     pub scores: Scores,
     pub sub_scores: Scores,
     /// The probability of each topic.
@@ -47,7 +50,7 @@ pub(super) struct Verdict {
     /// The best part of all, which may have no topic.
     pub cluster: usize,
     pub subtopic: Option<SubVerdict>,
-    /// In standard deviations above the usual for new documents.
+    /// 1 for a typical text, and 0 or less for one unlike any topic.
     pub familiarity: f32,
     pub reason: Option<Reason>,
 }
@@ -71,10 +74,7 @@ impl Model {
     /// The topic of each text, on all threads. An answer never depends on the rest of the batch.
     pub fn classify_batch(&self, texts: &[impl AsText], options: &ClassifyOptions) -> Result<Vec<Answer<'_>>> {
         options.check()?;
-        self.map_texts(texts, |workspace| {
-            let verdict = self.judge(workspace);
-            self.answer(&verdict, workspace, options)
-        })
+        self.map_texts(texts, |workspace| self.answer(workspace, options))
     }
 
     /// The probability of each topic for each text: a row adds up to one, in the order of [`topics`](Self::topics).
@@ -111,7 +111,7 @@ impl Model {
             let workspace = lease.workspace();
             workspace.reader.read(&self.locator.vocabulary, texts[index].text());
             let vector = vectors.as_ref().map(|vectors| vectors.row(index));
-            self.locator.locate(workspace.reader.row(), vector, &mut workspace.position);
+            workspace.in_space = self.locator.locate(workspace.reader.row(), vector, &mut workspace.position);
             visit(workspace)
         };
         let lease = || Lease { model: self, workspace: None };
@@ -125,12 +125,9 @@ impl Model {
 
     /// Scores the text in `workspace`.
     pub(super) fn judge(&self, workspace: &mut Workspace) -> Verdict {
-        let Workspace { reader, position, scores, sub_scores, probabilities } = workspace;
+        let Workspace { reader, position, in_space, scores, sub_scores, probabilities } = workspace;
         let row = reader.row();
         let is_blank = row.columns.is_empty() && position[self.locator.space.axes.width..].iter().all(|&value| value == 0.0);
-        if is_blank {
-            position.fill(0.0);
-        }
         self.classifier.score(row, position, scores);
         probabilities.clear();
         probabilities.resize(self.topics.len(), 0.0);
@@ -143,11 +140,11 @@ impl Model {
         let part = own.max_by(|&a, &b| scores.probabilities[a].total_cmp(&scores.probabilities[b])).unwrap_or(0);
 
         let (known, unknown) = reader.known_and_unknown();
-        let evidence = Evidence { known, unknown, ..self.classifier.evidence(scores) };
+        let evidence = Evidence { known, unknown, in_space: *in_space, similarity: scores.cosines[part] };
         let familiarity = if is_blank { f32::MIN } else { self.familiarity.of(&evidence) };
         let reason = match () {
             () if is_blank => Some(Reason::NoKnownWords),
-            () if self.familiarity.refuses(familiarity) || outside > probabilities[topic] => Some(Reason::Unfamiliar),
+            () if familiarity <= 0.0 || outside > probabilities[topic] => Some(Reason::Unfamiliar),
             () => None,
         };
         let subtopic = self.parts[part].subtopics.as_ref().map(|subtopics| {
@@ -161,7 +158,8 @@ impl Model {
         Verdict { topic, part, cluster, confidence: probabilities[topic], similarity: scores.cosines[part], subtopic, familiarity, reason }
     }
 
-    fn answer(&self, verdict: &Verdict, workspace: &Workspace, options: &ClassifyOptions) -> Answer<'_> {
+    pub(super) fn answer(&self, workspace: &mut Workspace, options: &ClassifyOptions) -> Answer<'_> {
+        let verdict = &self.judge(workspace);
         let choice = |topic: usize| Choice {
             topic: &self.topics[topic].name,
             topic_id: self.topics[topic].id,
@@ -223,6 +221,7 @@ impl Lease<'_> {
             idle.unwrap_or_else(|| Workspace {
                 reader: Reader::new(&model.locator.vocabulary),
                 position: vec![0.0; model.locator.width()],
+                in_space: 0.0,
                 scores: Scores::default(),
                 sub_scores: Scores::default(),
                 probabilities: Vec::new(),

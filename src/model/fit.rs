@@ -9,7 +9,6 @@ use super::plan::Plan;
 use super::sentences::Sentences;
 use super::training::{Material, Training};
 use super::{Category, Change, Corpus, Model, Note, Params, Progress, Summary, Topic, ValidParams};
-use crate::topics::Familiarity;
 use crate::{AsText, Document, Error, Result};
 
 /// Below this mean confidence, a new document's topic is in real doubt.
@@ -53,12 +52,13 @@ impl ValidParams {
         documents.extend(&examples);
         pins.extend(example_pins);
         let seeds: Vec<_> = categories.iter().flat_map(Category::seeds).collect();
-        let material = Material { documents, pins, seeds: seeds.iter().map(String::as_str).collect(), sentences };
+        let material = Material { documents, pins, seeds: seeds.iter().map(String::as_str).collect(), sentences, categories: categories.len() };
 
         let training = Training::new(self, &material, progress)?;
         let plan = if categories.is_empty() { Plan::discovered(self, &training)? } else { Plan::named(self, &training, &categories)? };
         crate::tick("topics");
         let mut fitted = self.finish(training, plan, categories.len() as u32, corpus, &sample, progress)?;
+        fitted.model.summary.categories = categories.len();
         fitted.model.lineage = fitted.model.identity();
         Ok(fitted)
     }
@@ -99,14 +99,17 @@ impl ValidParams {
         }
         let classifier = plan.found.classifier(&training.points);
         crate::tick("classifier");
-        let familiarity = Familiarity::default();
-        let Training { locator, points, sources, languages, mut notes, .. } = training;
+        let Training { locator, points, sources, languages, mut familiarity, mut notes, .. } = training;
+        if locator.sentences.is_some() {
+            familiarity = familiarity.with_cosines(plan.found.left_out_cosines(&points));
+        }
         let summary = Summary {
             documents: corpus.len(),
             unmatched: 0,
             languages,
             terms: locator.vocabulary.len(),
             terms_per_document: points.terms.entries().columns.len() / points.len(),
+            categories: 0,
             counts: plan.counts,
             confidence: classifier.calibration.expected,
         };

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::Progress;
 use super::sentences::Sentences;
 use crate::linalg::dense::Dense;
-use crate::linalg::kernels::{normalize, padded};
+use crate::linalg::kernels::{dot, normalize, padded};
 use crate::linalg::{Row, SparseMatrix};
 use crate::lsa::{LatentSpace, Vocabulary};
-use crate::topics::{Blend, recentre};
+use crate::topics::recentre;
 use crate::{AsText, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,9 +24,9 @@ pub(super) struct Locator {
 }
 
 impl Locator {
-    pub fn new(vocabulary: Vocabulary, space: LatentSpace, sentences: Option<Sentences>) -> Self {
-        let mut emphasis = vec![0.0; space.axes.width];
-        emphasis[..space.dims()].fill(1.0);
+    /// Each axis is weighted by its singular value to the `power`.
+    pub fn new(vocabulary: Vocabulary, space: LatentSpace, sentences: Option<Sentences>, power: f32) -> Self {
+        let emphasis = space.singular_values().iter().map(|value| value.powf(power)).collect();
         Self { vocabulary, space, emphasis, sentences, origins: Vec::new() }
     }
 
@@ -35,23 +35,25 @@ impl Locator {
         self.space.axes.width + self.sentences.as_ref().map_or(0, |sentences| padded(sentences.dims))
     }
 
-    pub fn blend(&self) -> Blend {
-        if self.sentences.is_some() { Blend::with_sentences() } else { Blend::lexical() }
-    }
-
     /// The sentence vector of each text, if the model uses any.
     pub fn sentence_vectors(&self, texts: &[impl AsText], progress: &dyn Progress) -> Result<Option<Dense>> {
         self.sentences.as_ref().map(|sentences| sentences.vectors(texts, progress)).transpose()
     }
 
     /// Writes the position of a text with these term weights and this sentence vector into `out`.
+    /// Returns the share of the weights' length that lies in the latent space.
     #[inline]
-    pub fn locate(&self, row: Row, vector: Option<&[f32]>, out: &mut [f32]) {
+    pub fn locate(&self, row: Row, vector: Option<&[f32]>, out: &mut [f32]) -> f32 {
         let (latent, sentence) = out.split_at_mut(self.space.axes.width);
-        self.space.project(row, latent);
+        if row.columns.is_empty() {
+            latent.fill(0.0);
+        } else {
+            self.space.project(row, latent);
+        }
+        let in_space = (dot(latent, latent) / dot(row.values, row.values).max(1e-12)).sqrt();
         latent.iter_mut().zip(&self.emphasis).for_each(|(value, weight)| *value *= weight);
         normalize(latent);
-        let Some(vector) = vector else { return };
+        let Some(vector) = vector else { return in_space };
         sentence.copy_from_slice(vector);
         if let Some(origins) = self.origins.split_at_checked(latent.len()) {
             // The share of the sentence vector in a squared length.
@@ -62,12 +64,13 @@ impl Locator {
             }
             normalize(out);
         }
+        in_space
     }
 
     /// The position of each row of `matrix`.
     pub fn locate_all(&self, matrix: &SparseMatrix, vectors: Option<&Dense>) -> Dense {
         let mut positions = Dense::zeros(matrix.len(), self.width());
-        let locate = |(row, out)| self.locate(matrix.row(row), vectors.map(|vectors| vectors.row(row)), out);
+        let locate = |(row, out)| _ = self.locate(matrix.row(row), vectors.map(|vectors| vectors.row(row)), out);
         positions.par_rows_mut().enumerate().for_each(locate);
         positions
     }

@@ -6,6 +6,7 @@ mod census;
 mod classify;
 mod corpus;
 mod edit;
+mod familiarity;
 mod file;
 mod fit;
 mod linfa_traits;
@@ -26,7 +27,6 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Choice, ClassifyOptions, Reason, Tally};
 pub use categories::Category;
-pub use census::excerpt;
 pub use corpus::Corpus;
 pub use file::FORMAT_VERSION;
 pub use fit::Fitted;
@@ -37,7 +37,7 @@ pub use topic::{Example, Summary, Topic};
 pub use update::{Change, Trend, UpdateOptions};
 
 use crate::lsa::LatentSpace;
-use crate::topics::{Classifier, Familiarity};
+use crate::topics::Classifier;
 
 /// Topics, and everything needed to sort new text into them.
 #[derive(Clone, Serialize, Deserialize)]
@@ -47,7 +47,7 @@ pub struct Model {
     /// Scores a text for each of `parts`.
     classifier: Classifier,
     parts: Vec<Part>,
-    familiarity: Familiarity,
+    familiarity: familiarity::Familiarity,
     topics: Vec<Topic>,
     summary: Summary,
     /// Ids are never used twice.
@@ -99,6 +99,11 @@ impl Model {
     /// Whether answers come with a subtopic.
     pub fn has_subtopics(&self) -> bool {
         self.parts.iter().any(|part| part.subtopics.is_some())
+    }
+
+    /// The parameters that it was fitted with, but for its categories.
+    pub fn fitted_params(&self) -> &Params {
+        &self.params
     }
 
     /// What fitting saw and chose.

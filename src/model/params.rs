@@ -23,6 +23,12 @@ pub enum Count {
 
 spelled!(Count as "the number of topics" { "auto" => Auto } or Fixed);
 
+impl Count {
+    pub(super) fn fixed(self) -> Option<usize> {
+        if let Self::Fixed(count) = self { Some(count) } else { None }
+    }
+}
+
 impl From<usize> for Count {
     fn from(count: usize) -> Self {
         Self::Fixed(count)

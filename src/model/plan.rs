@@ -6,7 +6,7 @@ use super::training::Training;
 use super::{Category, Count, Note, Part, Subtopics, Topic, ValidParams};
 use crate::linalg::kernels::dot;
 use crate::lsa::Reader;
-use crate::topics::{self, Anchor, CountScore, Found, Membership, Partition, Points};
+use crate::topics::{self, Anchor, CountScore, Found, Membership, Points, Quest};
 use crate::{Error, Result};
 
 /// A subtopic needs about this many documents to be more than chance.
@@ -36,7 +36,7 @@ impl Plan {
     pub fn discovered(params: &ValidParams, training: &Training) -> Result<Self> {
         let all = &training.points;
         // Each refrain is a topic as it stands, as long as that leaves one for the other documents.
-        let room = if let Count::Fixed(count) = params.topics { count - 1 } else { usize::MAX };
+        let room = params.topics.fixed().map_or(usize::MAX, |count| count - 1);
         let refrains: Vec<_> = training.refrains.iter().rev().filter(|rows| rows.start > 0).take(room).collect();
         let some = refrains.last().map(|first| all.select(&Vec::from_iter(0..first.start)));
         let points = some.as_ref().unwrap_or(all);
@@ -47,12 +47,10 @@ impl Plan {
             Count::Fixed(count) => Count::Fixed(count - refrains.len()),
             Count::Auto => Count::Auto,
         };
-        let (mut found, mut counts, folded) = divide(params, points, count, training);
+        let (mut found, mut counts, folded) = divide(params, points, count, false, |row| training.copies[row]);
         for rows in refrains.iter().rev() {
-            for partition in std::iter::once(&mut found.partition).chain(&mut found.rivals) {
-                partition.members.resize(rows.end, Membership::only(partition.count));
-                partition.count += 1;
-            }
+            found.partition.members.resize(rows.end, Membership::only(found.partition.count));
+            found.partition.count += 1;
         }
         counts.iter_mut().for_each(|count| count.topics += refrains.len());
 
@@ -94,7 +92,7 @@ impl Plan {
         let pins = pins.iter().map(|pin| pin.and_then(|_| owners.iter().position(|owner| owner == pin))).collect();
         let total = match (extra, anchors.len()) {
             // One category has nothing to be told apart from, so the rest of the corpus becomes clusters without a topic.
-            (0, 1) => topics::choose_count(points, params.seed).0,
+            (0, 1) => Quest::new(None, params.seed).pursue(points).0.partition.count,
             (_, live) if live + extra > points.len() && extra > 0 => {
                 return Err(Error::TooFewDocuments { topics: categories.len() + extra, documents: points.len() });
             }
@@ -119,8 +117,8 @@ impl Plan {
                 return None;
             }
             let points = training.points.zoom(rows);
-            let count = if let Count::Fixed(count) = count { Count::Fixed(count.min(most)) } else { count };
-            let (found, ..) = divide(params, &points.compact(), count, training);
+            let count = count.fixed().map_or(count, |count| count.min(most).into());
+            let (found, ..) = divide(params, &points.compact(), count, true, |row| training.copies[rows[row]]);
             (found.partition.count > 1).then(|| found.classifier(&points))
         };
         let classifiers: Vec<_> = self.parts.par_iter().zip(&groups).map(divide).collect();
@@ -137,15 +135,10 @@ impl Plan {
 }
 
 /// Clusters `points`. Also gives the scores of the counts, if one was chosen, and how many small clusters were folded.
-fn divide(params: &ValidParams, points: &Points, count: Count, training: &Training) -> (Found, Vec<CountScore>, usize) {
-    let (count, scores) = match count {
-        Count::Fixed(count) => (count, Vec::new()),
-        Count::Auto => topics::choose_count(points, params.seed),
-    };
-    let mut found = if params.refine { topics::discover(points, count, params.seed) } else { topics::textbook(points, count, params.seed) };
+fn divide(params: &ValidParams, points: &Points, count: Count, is_for_subtopics: bool, copies: impl Fn(usize) -> f32) -> (Found, Vec<CountScore>, usize) {
+    let (mut found, scores) = Quest { count: count.fixed(), refine: params.refine, is_for_subtopics, seed: params.seed }.pursue(points);
     let before = found.partition.count;
-    let _ = (training, Partition::hard([], 0));
-    topics::fold_small(points, &mut found.partition, params.min_topic_size as f32);
+    topics::fold_small(points, &mut found.partition, copies, params.min_topic_size);
     let folded = before - found.partition.count;
     (found, scores, folded)
 }

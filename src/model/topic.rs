@@ -52,6 +52,8 @@ pub struct Summary {
     pub terms: usize,
     /// The mean number of distinct terms in a document.
     pub terms_per_document: usize,
+    /// How many categories steered the fit.
+    pub categories: usize,
     /// The score of each number of topics that was considered, by number; empty if it was given.
     pub counts: Vec<CountScore>,
     /// The mean confidence to expect on new documents.

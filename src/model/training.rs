@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::familiarity::Familiarity;
 use super::locator::Locator;
 use super::sentences::Sentences;
-use super::{Count, Note, Progress, Stage, ValidParams};
+use super::{Note, Progress, Stage, ValidParams};
 use crate::linalg::kernels::normalize;
-use crate::lsa::{Learned, VocabularyParams, Weighting};
+use crate::lsa::{Learned, Purpose, VocabularyParams, Weighting};
 use crate::text::{Analyzer, detect};
 use crate::topics::{Blend, Points};
 use crate::{Document, Error, Language, Result};
@@ -19,6 +20,8 @@ pub(super) struct Material<'a> {
     /// Words and phrases that must be terms.
     pub seeds: Vec<&'a str>,
     pub sentences: Option<Sentences>,
+    /// The number of categories that steer the fit.
+    pub categories: usize,
 }
 
 pub(super) struct Training {
@@ -29,7 +32,9 @@ pub(super) struct Training {
     pub pins: Vec<Option<usize>>,
     /// The points, all at the end, that repeat one text which is a topic of its own.
     pub refrains: Vec<Range<usize>>,
-    pub spare_frequency: Vec<u32>,
+    /// How many documents each point stands for.
+    pub copies: Vec<f32>,
+    pub familiarity: Familiarity,
     pub languages: Vec<(Language, f32)>,
     pub notes: Vec<Note>,
 }
@@ -48,7 +53,7 @@ impl Training {
         let languages = params.language.map_or_else(|| detect(&texts), |language| vec![(language, 1.0)]);
         crate::tick("detect");
         let has_vector = |text: usize| vectors.as_ref().is_some_and(|vectors| vectors.row(text).iter().any(|&value| value != 0.0));
-        let Learned { vocabulary, mut matrix, sources, refrains, copies, spare_frequency } = VocabularyParams {
+        let Learned { vocabulary, mut matrix, sources, refrains, copies, left_out, is_marginal } = VocabularyParams {
             analyzer: Analyzer::new(&Vec::from_iter(languages.iter().map(|language| language.0)), &params.stop_words, seeds),
             weighting: params.weighting,
             min_df: params.min_df,
@@ -61,30 +66,38 @@ impl Training {
         .learn(&texts)?;
         let notes = [
             (languages.len() > 1).then(|| Note::MixedLanguages(languages.clone())),
-            (copies > 0).then_some(Note::Copies(copies)),
+            (left_out > 0).then_some(Note::Copies(left_out)),
             vocabulary.has_boilerplate().then_some(Note::Boilerplate),
         ];
 
         progress.reach(Stage::Lsa, 0, 0)?;
-        let topics = if let Count::Fixed(topics) = params.topics { topics } else { 0 };
-        let space = params.lsa().fit_for_topics(&matrix, topics.max(params.categories.len()))?;
+        // Anchors hold topics in place, so the finer axes that would mislead a free search are of use to them.
+        let is_steered = material.categories > 0;
+        let topics = params.topics.fixed().unwrap_or(0).max(material.categories);
+        let space = params.lsa().fit_for(&matrix, Purpose { topics, is_steered })?;
         crate::tick("svd");
         let rows = vectors.as_ref().map(|vectors| vectors.select(sources.iter().copied()));
         if let (Some(sentences), Some(vectors)) = (&mut sentences, vectors) {
             sentences.remember(documents, vectors);
         }
-        let mut locator = Locator::new(vocabulary, space, sentences);
+        // The fewer terms a text has, the more of its last coordinates is noise.
+        let terms_per_row = matrix.entries().values.len() as f32 / matrix.len() as f32;
+        let emphasis = if params.refine && !is_steered { (crate::knob("SP", 2.5) / terms_per_row.sqrt()).min(0.9) } else { 0.0 };
+        let mut locator = Locator::new(vocabulary, space, sentences, emphasis);
         if let Some(rows) = &rows {
             locator.centre_on(&matrix, rows);
         }
+        let familiarity = Familiarity::fit(&locator, &matrix, &Vec::from_iter(sources.iter().map(|&text| texts[text])), &is_marginal);
+        crate::tick("familiarity");
         let positions = locator.locate_all(&matrix, rows.as_ref());
         if params.weighting != Weighting::TfIdf {
             (0..matrix.len()).for_each(|row| _ = normalize(matrix.row_values_mut(row)));
         }
-        let points = Points::new(matrix, positions, if params.refine { locator.blend() } else { Blend::nearest_centre() });
+        let blend = Blend::new(rows.is_some(), is_steered);
+        let points = Points::new(matrix, positions, if params.refine { blend } else { blend.by_position_alone() });
         crate::tick("points");
         progress.reach(Stage::Topics, 0, 0)?;
         let pins = sources.iter().map(|&source| pins[source]).collect();
-        Ok(Self { locator, points, sources, pins, refrains, spare_frequency, languages, notes: notes.into_iter().flatten().collect() })
+        Ok(Self { locator, points, sources, pins, refrains, copies, familiarity, languages, notes: notes.into_iter().flatten().collect() })
     }
 }

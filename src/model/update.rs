@@ -90,7 +90,7 @@ impl Model {
 
         // Documents that fit poorly may belong to a new theme, so they don't show that a topic is alive.
         let mut present: Vec<_> = self.parts.iter().map(|part| vec![0; part.subtopics.as_ref().map_or(1, |sub| sub.ids.len())]).collect();
-        let fitting = (0..leaves.len()).filter(|&index| pinned[index].is_some() || verdicts[index].familiarity > -1.0);
+        let fitting = (0..leaves.len()).filter(|&index| pinned[index].is_some() || verdicts[index].familiarity > 0.5);
         fitting.for_each(|index| present[leaves[index].0][leaves[index].1] += 1);
         let scale = documents.len() as f64 / self.summary.documents.max(1) as f64;
         let is_absent = |index: usize| {
@@ -108,7 +108,7 @@ impl Model {
         let cluster = |leaf: Leaf| kept.iter().position(|&part| part == leaf.0);
         let pins = pinned.iter().map(|pin| pin.and_then(cluster)).collect();
         let seeds = self.topics.iter().flat_map(|topic| &topic.seeds).map(String::as_str).collect();
-        let training = Training::new(params, &Material { documents, pins, seeds, sentences: old.locator.sentences }, progress)?;
+        let training = Training::new(params, &Material { documents, pins, seeds, sentences: old.locator.sentences, categories: self.summary.categories }, progress)?;
 
         let starts = training.sources.iter().map(|&source| cluster(leaves[source]).unwrap_or(0));
         let mut partition = Partition::hard(starts, kept.len());
@@ -135,6 +135,7 @@ impl Model {
         }
         let mut fitted = params.finish(training, plan, self.next_id, corpus, &sample, progress)?;
         (fitted.model.lineage, fitted.model.edited) = (self.lineage, self.edited);
+        fitted.model.summary.categories = self.summary.categories;
         fitted.changes = changes(self, &fitted.model);
         Ok(fitted)
     }

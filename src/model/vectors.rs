@@ -2,7 +2,8 @@
 
 use ndarray::Array2;
 
-use super::{Model, Progress};
+use super::classify::Workspace;
+use super::{Answer, ClassifyOptions, Model, Progress};
 use crate::{AsText, Error, Result};
 
 impl Model {
@@ -26,17 +27,29 @@ impl Model {
     /// The latent vector of each text: its term weights times V, which for the training matrix is U · S.
     /// With sentence vectors it is the unit vector that joins both. A text with nothing known gives zeros.
     pub fn vectors(&self, texts: &[impl AsText]) -> Result<Array2<f32>> {
-        let (latent, padded) = (self.space().dims(), self.space().axes.width);
-        let rows = self.map_texts(texts, |workspace| {
-            let row = workspace.reader.row();
-            if self.locator.sentences.is_none() && !row.columns.is_empty() {
-                self.space().project(row, &mut workspace.position);
-            }
-            let mut vector = workspace.position.clone();
-            vector.drain(latent..padded);
-            vector
-        })?;
-        Ok(Array2::from_shape_fn((rows.len(), self.dims()), |(row, column)| rows[row][column]))
+        Ok(self.stack(self.map_texts(texts, |workspace| self.vector(workspace))?))
+    }
+
+    /// [`classify_batch`](Self::classify_batch) and [`vectors`](Self::vectors) in one pass over the texts.
+    pub fn classify_with_vectors(&self, texts: &[impl AsText], options: &ClassifyOptions) -> Result<(Vec<Answer<'_>>, Array2<f32>)> {
+        options.check()?;
+        let both = self.map_texts(texts, |workspace| (self.vector(workspace), self.answer(workspace, options)))?;
+        let (vectors, answers) = both.into_iter().unzip();
+        Ok((answers, self.stack(vectors)))
+    }
+
+    fn vector(&self, workspace: &Workspace) -> Vec<f32> {
+        let (row, space) = (workspace.reader.row(), self.space());
+        let mut vector = workspace.position.clone();
+        if self.locator.sentences.is_none() && !row.columns.is_empty() {
+            space.project(row, &mut vector);
+        }
+        vector.drain(space.dims()..space.axes.width);
+        vector
+    }
+
+    fn stack(&self, rows: Vec<Vec<f32>>) -> Array2<f32> {
+        Array2::from_shape_fn((rows.len(), self.dims()), |(row, column)| rows[row][column])
     }
 
     /// The name of the embedder that the model was fitted with.

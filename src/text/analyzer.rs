@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{KeyMap, Language, key_of, mix, scripts, stop_words, tokenize};
 
 /// In capitals these are names, not the stop words that they spell.
-const ACRONYMS: [&str; 3] = ["US", "IT", "WHO"];
+pub(super) const ACRONYMS: [&str; 3] = ["US", "IT", "WHO"];
 
 /// Korean particles and the commonest verb endings, longest first. Snowball has no Korean stemmer.
 const KOREAN_ENDINGS: &str = "했습니다 합니다 입니다 에서는 으로는 에서 으로 에게 까지 부터 보다 했다 한다 하는 하고 이다 \
@@ -57,8 +57,6 @@ impl Analyzer {
         let listed = languages.iter().flat_map(|&other| stop_words::of(other));
         let listed = listed.filter(|word| !word.contains(' ')).map(|word| fold(word, language).into_owned());
         let mut stop_words: BTreeSet<_> = listed.chain(extra.iter().flat_map(|word| words_of(word))).collect();
-        if let Ok(f) = std::env::var("STOPDIR") { if let Ok(s) = std::fs::read_to_string(format!("{f}/{language}")) { stop_words = s.split_whitespace().map(str::to_owned).collect(); } }
-        if crate::knob("BLAND", 0.0) > 0.5 && language == Language::ENGLISH { stop_words.extend(stop_words::BLAND.split_whitespace().map(str::to_owned)); }
         for words in kept.iter().map(|phrase| words_of(phrase)) {
             // The "and" of "science and technology" is not what the phrase is about.
             if words.iter().all(|word| stop_words.contains(word)) {
@@ -75,23 +73,20 @@ impl Analyzer {
             return None;
         }
         let stem = match self.stemmer {
-            _ if word.ends_with(is_hangul) => Cow::Borrowed(without_korean_ending(&word)),
+            _ if word.ends_with(scripts::is_hangul) => Cow::Borrowed(without_korean_ending(&word)),
             // Short words are their own stems, and acronyms would collide: "iOS" with "IO".
             Some(stemmer) if word.len() > 3 => stemmer.stem(&word),
             _ => Cow::Borrowed(&*word),
         };
-        let cut = crate::knob_static!("CUT", 99.0) as usize;
-        let stem = &stem[..stem.char_indices().nth(cut).map_or(stem.len(), |c| c.0)];
         // Mixed once more, so that terms and spellings can share one table.
         Some(mix(key_of(stem.as_bytes()), 0))
     }
 }
 
-fn is_hangul(c: char) -> bool {
-    ('가'..='힣').contains(&c)
-}
-
-fn without_korean_ending(word: &str) -> &str {
+pub(super) fn without_korean_ending(word: &str) -> &str {
+    if !word.ends_with(scripts::is_hangul) {
+        return word;
+    }
     let mut stems = KOREAN_ENDINGS.split(' ').filter_map(|ending| word.strip_suffix(ending));
     // Many two-syllable nouns merely end like a particle.
     stems.find(|stem| stem.chars().count() >= 2).unwrap_or(word)
@@ -102,23 +97,14 @@ fn is_meaningful(word: &str) -> bool {
     let long_enough = chars.next().is_some_and(|first| chars.next().is_some() || scripts::stands_alone(first));
     // A pair with one of these particles straddles two Chinese words.
     let has_particle = !word.is_ascii() && word.contains(['的', '了', '是']);
-    long_enough && !has_particle && !word.ends_with("'t") && !word.ends_with("’t") && (crate::knob_static!("NUM", 0.0) > 0.0 || !word.chars().all(char::is_numeric))
+    long_enough && !has_particle && !word.ends_with("'t") && !word.ends_with("’t") && !word.chars().all(char::is_numeric)
 }
 
-fn normalized(spelling: &str) -> Cow<'_, str> {
+pub(super) fn normalized(spelling: &str) -> Cow<'_, str> {
     if spelling.is_ascii() {
         return spelling.into();
     }
     ComposingNormalizerBorrowed::new_nfkc().normalize(spelling).replace('\u{ad}', "").into()
-}
-
-/// A spelling as people should see it.
-pub(crate) fn display_form(spelling: &str) -> String {
-    let word = normalized(spelling);
-    match word.contains('.') {
-        true => word.replace('.', ""),
-        false => without_korean_ending(&word).to_owned(),
-    }
 }
 
 /// One form for all the ways to write a word.

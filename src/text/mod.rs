@@ -4,16 +4,21 @@
 mod analyzer;
 mod boilerplate;
 mod detect;
+mod excerpt;
 mod language;
 mod prose;
 mod scripts;
+mod spelling;
 mod stop_words;
 mod words;
 
-pub(crate) use analyzer::{Analyzer, display_form};
+pub(crate) use analyzer::Analyzer;
 pub(crate) use boilerplate::{Boilerplate, shingles};
 pub(crate) use detect::detect;
+pub use excerpt::excerpt;
 pub use language::Language;
+pub(crate) use scripts::chinese_word_bounds;
+pub(crate) use spelling::{display_form, usual_spelling};
 pub(crate) use stop_words::is_bland;
 pub(crate) use words::{KeyMap, Token, key_of, mix};
 
@@ -23,13 +28,6 @@ pub(crate) fn tokenize(text: &str, tokens: &mut Vec<Token>) {
     // Tokens hold 32-bit offsets.
     let text = &text[..text.floor_char_boundary(u32::MAX as usize)];
     prose::for_each_span(text, |span, quoted| words::push_words(text, span, quoted, tokens));
-}
-
-/// `text` with a space for each e-mail and web address.
-pub(crate) fn without_addresses(text: &str) -> String {
-    let mut prose = String::new();
-    prose::for_each_span(text, |span, _| prose.extend([&text[span], " "]));
-    prose
 }
 
 /// Up to `size` distinct indices below `len`, in order and evenly spread, with a jitter that keeps them from

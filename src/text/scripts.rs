@@ -7,6 +7,8 @@ use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
 use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
 
+static SEGMENTER: LazyLock<WordSegmenterBorrowed> = LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
+
 #[derive(Clone, Copy, PartialEq)]
 enum Class {
     Separator,
@@ -41,9 +43,13 @@ fn class_of(c: char) -> Class {
     }
 }
 
+pub(super) fn is_hangul(c: char) -> bool {
+    ('가'..='힣').contains(&c)
+}
+
 /// Whether one character of this script is a word of its own.
 pub(super) fn stands_alone(c: char) -> bool {
-    class_of(c) == Class::Han || ('가'..='힣').contains(&c)
+    class_of(c) == Class::Han || is_hangul(c)
 }
 
 /// Calls `visit` with each word of `run`. The character pairs of Chinese and Japanese overlap.
@@ -81,9 +87,13 @@ fn pairs(piece: &str, mut visit: impl FnMut(Range<usize>)) {
     }
 }
 
+/// Where the words of `text` begin and end, if it has Chinese characters. Pairs of characters sort
+/// texts better than a dictionary's words do, but half of them straddle two words and can't stand in a name.
+pub(crate) fn chinese_word_bounds(text: &str) -> Option<Vec<usize>> {
+    (!text.is_ascii() && text.chars().any(|c| class_of(c) == Class::Han)).then(|| SEGMENTER.segment_str(text).collect())
+}
+
 fn by_dictionary(piece: &str, mut visit: impl FnMut(Range<usize>)) {
-    static SEGMENTER: LazyLock<WordSegmenterBorrowed> =
-        LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
     // The segmenter's time grows with the square of a run, so an unbroken page goes to it in parts.
     const PART_BYTES: usize = 3000;
     let mut start = 0;

@@ -1,5 +1,8 @@
 //! Words that say nothing about a topic.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 use super::Language;
 
 /// Function words, greetings and the verbs of reporting. The published English lists either keep "would"
@@ -30,7 +33,7 @@ const YIDDISH: &str = "
     האָט האט האָבן האבן זײַן זיין זענען געווען פֿאַר פאר אָבער אבער אויך נאָך נאך בײַ ביי וועט ווען אָדער אדער שוין נאָר";
 
 /// Words that help to sort a text, yet tell a reader nothing in a topic's name.
-pub const BLAND: &str = "
+const BLAND: &str = "
     according added article back best better big day days due eight first five four give given good great help know
     last like look looking lot made make makes making month months need needs new next nine people possible put right
     second see seven show six take takes ten thing things think third three time times today try trying two use used
@@ -48,7 +51,8 @@ pub(super) fn of(language: Language) -> Vec<&'static str> {
     }
 }
 
-/// Whether a word is too general to name a topic.
+/// Whether a word is too general to name a topic. English stop words are so in any corpus: they come with titles and quotes.
 pub(crate) fn is_bland(word: &str) -> bool {
-    BLAND.split_ascii_whitespace().any(|bland| bland.eq_ignore_ascii_case(word))
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| [BLAND, ENGLISH].into_iter().flat_map(str::split_whitespace).collect());
+    !super::analyzer::ACRONYMS.contains(&word) && WORDS.contains(&*word.to_lowercase())
 }

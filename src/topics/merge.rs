@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::points::Points;
 use super::refine::Estimate;
 use crate::linalg::Row;
 use crate::linalg::kernels::{add_scaled, dot, mixing_entropy, normalize};
@@ -26,29 +27,46 @@ pub(super) struct Pair {
 /// A series of merges on an estimate, which it uses up.
 pub(super) struct Merger<'a> {
     estimate: &'a mut Estimate,
-    /// The terms that each topic has, and their sums.
-    sparse: Vec<(Vec<u32>, Vec<f32>)>,
+    sparse: Vec<Sums>,
+    documents: f32,
     /// The topic that each has become part of; itself while it stands.
     parents: Vec<usize>,
     costs: BTreeMap<(usize, usize), f32>,
 }
 
-fn sparse(sums: &[f32]) -> (Vec<u32>, Vec<f32>) {
-    let (mut columns, mut found) = (vec![0; sums.len() + 1], 0);
-    for (term, &sum) in (0..).zip(sums) {
-        columns[found] = term;
-        found += usize::from(sum > 0.0);
+/// A topic's term sums without the zeros.
+#[derive(Default)]
+struct Sums {
+    columns: Vec<u32>,
+    values: Vec<f32>,
+    length: f32,
+}
+
+impl Sums {
+    fn of(dense: &[f32]) -> Self {
+        let (mut columns, mut found) = (vec![0; dense.len() + 1], 0);
+        for (term, &sum) in (0..).zip(dense) {
+            columns[found] = term;
+            found += usize::from(sum > 0.0);
+        }
+        let values: Vec<_> = columns[..found].iter().map(|&term| dense[term as usize]).collect();
+        Self { columns: columns[..found].to_vec(), length: dot(&values, &values).sqrt(), values }
     }
-    let columns = columns[..found].to_vec();
-    let values = columns.iter().map(|&term| sums[term as usize]).collect();
-    (columns, values)
+
+    fn row(&self) -> Row<'_> {
+        Row { columns: &self.columns, values: &self.values }
+    }
 }
 
 impl<'a> Merger<'a> {
-    pub fn new(estimate: &'a mut Estimate) -> Self {
-        let sparse: Vec<_> = estimate.sums.values.par_chunks(estimate.sums.width).map(sparse).collect();
-        let count = sparse.len();
-        let mut merger = Self { estimate, sparse, parents: (0..count).collect(), costs: BTreeMap::new() };
+    pub fn new(points: &Points, estimate: &'a mut Estimate) -> Self {
+        let unsmoothed = |sums: &mut [f32]| {
+            add_scaled(sums, -1.0, &points.smoothing);
+            Sums::of(sums)
+        };
+        let sparse: Vec<_> = estimate.sums.values.par_chunks_mut(estimate.sums.width).map(unsmoothed).collect();
+        let (count, documents) = (sparse.len(), estimate.sizes.iter().sum());
+        let mut merger = Self { estimate, sparse, documents, parents: (0..count).collect(), costs: BTreeMap::new() };
         merger.price(0..count);
         merger
     }
@@ -63,7 +81,7 @@ impl<'a> Merger<'a> {
         for a in topics {
             let mut others: Vec<_> = self.standing().filter(|&b| b != a).map(|b| (-dot(centres.row(a), centres.row(b)), b)).collect();
             others.sort_by(|x, y| x.0.total_cmp(&y.0));
-            pairs.extend(others.iter().take(crate::knob_static!("CAND", CANDIDATES as f32) as usize).map(|&(_, b)| (a.min(b), a.max(b))));
+            pairs.extend(others.iter().take(CANDIDATES).map(|&(_, b)| (a.min(b), a.max(b))));
         }
         pairs.sort_unstable();
         pairs.dedup();
@@ -72,27 +90,17 @@ impl<'a> Merger<'a> {
     }
 
     fn cost(&self, a: usize, b: usize) -> f32 {
-        let (few, many) = if self.sparse[a].0.len() <= self.sparse[b].0.len() { (a, b) } else { (b, a) };
-        let totals = &self.estimate.totals;
-        let row = Row { columns: &self.sparse[few].0, values: &self.sparse[few].1 };
-        let whole = mixing_entropy(Row { columns: &[0], values: &[totals[a]] }, &[totals[b]]);
-        let cost = whole - mixing_entropy(row, self.estimate.sums.row(many));
-        let sizes = &self.estimate.sizes;
-        let by_size = mixing_entropy(Row { columns: &[0], values: &[sizes[a]] }, &[sizes[b]]);
-        let lengths = &self.estimate.lengths;
-        let cosine = dot(self.estimate.centres.row(a), self.estimate.centres.row(b));
-        let ward = lengths[a] + lengths[b] - (lengths[a].powi(2) + lengths[b].powi(2) + 2.0 * lengths[a] * lengths[b] * cosine).max(0.0).sqrt();
-        let cost = cost + crate::knob_static!("WARD", 0.0) * ward - crate::knob_static!("MPRIOR", 0.0) * by_size;
-        let (sa, sb) = (self.estimate.sums.row(a), self.estimate.sums.row(b));
-        let (g1, g2, g3) = (crate::knob_static!("MCOS", 0.0), crate::knob_static!("MTIGHT", 0.0), crate::knob_static!("MZ", 0.0));
-        let mut cost = cost * (1.001 - cosine).powf(g3);
-        let g4 = crate::knob_static!("MSIM", 0.0); if g1 != 0.0 || g2 != 0.0 || g4 != 0.0 {
-            let (aa, bb, ab) = (dot(sa, sa), dot(sb, sb), dot(sa, sb));
-            cost *= (-g4 * ab / (sizes[a] * sizes[b] + 1e-3)).exp();
-            let n = sizes[a] + sizes[b];
-            cost *= (1.001 - ab / (aa * bb + 1e-9).sqrt()).powf(g1) / ((aa + bb + 2.0 * ab - n).max(1e-3) / (n * n + 1e-3)).powf(g2);
-        }
-        if cost <= 0.0 { cost } else { cost / (whole + 1e-3).powf(crate::knob_static!("MNORM", 0.0)) }
+        let Estimate { sums, totals, sizes, .. } = &*self.estimate;
+        let (few, many) = if self.sparse[a].columns.len() <= self.sparse[b].columns.len() { (a, b) } else { (b, a) };
+        let row = self.sparse[few].row();
+        let theirs: Vec<_> = row.iter().map(|(term, _)| sums.row(many)[term]).collect();
+        let loss = mixing_entropy(&[totals[a]], &[totals[b]]) - mixing_entropy(row.values, &theirs);
+        // The loss grows with size, so alone it would cut a giant theme in three before it spared a small one.
+        // The larger two topics are, the surer it is that sums which point the same way mean one theme.
+        let cosine = dot(row.values, &theirs) / (self.sparse[a].length * self.sparse[b].length).max(1e-9);
+        let share = (sizes[a] + sizes[b]) / self.documents;
+        let sameness = ((1.001 - cosine) / (1.0 - crate::knob_static!("MC0", 0.4))).min(1.0);
+        loss * sameness.powf(((share - crate::knob_static!("MTH", 0.14)) * crate::knob_static!("MSH", 20.0)).clamp(0.0, crate::knob_static!("MSC", 1.0)))
     }
 
     /// The median, over `topics`, of the cost of joining each to the cheapest other among them.
@@ -115,10 +123,9 @@ impl<'a> Merger<'a> {
         }
         let Some(Pair { first: a, second: b, .. }) = cheapest else { return false };
         let Estimate { sums, totals, centres, lengths, sizes, .. } = &mut *self.estimate;
-        let (columns, values) = std::mem::take(&mut self.sparse[b]);
         let row = sums.row_mut(a);
-        Row { columns: &columns, values: &values }.iter().for_each(|(term, sum)| row[term] += sum);
-        self.sparse[a] = sparse(row);
+        std::mem::take(&mut self.sparse[b]).row().iter().for_each(|(term, sum)| row[term] += sum);
+        self.sparse[a] = Sums::of(row);
         totals[a] += totals[b];
         sizes[a] += sizes[b];
         let mut centre: Vec<_> = centres.row(a).iter().map(|value| value * lengths[a]).collect();

@@ -4,26 +4,25 @@ mod calibration;
 mod classifier;
 pub(crate) mod count;
 pub(crate) mod discover;
-mod familiarity;
 mod guide;
 pub mod lab;
 mod merge;
 mod names;
 mod novelty;
 mod partition;
+mod phrases;
 mod points;
 mod refine;
 mod seed;
 
 pub(crate) use classifier::{Classifier, Scores};
 pub use count::CountScore;
-pub(crate) use count::choose_count;
-pub(crate) use discover::{discover, fold_small, textbook};
-pub(crate) use familiarity::{Evidence, Familiarity};
+pub(crate) use discover::{Quest, fold_small};
 pub(crate) use guide::{Anchor, anchored, beside, continued};
-pub(crate) use names::{Namer, TERMS, distinctive_terms, phrases};
+pub(crate) use names::{Namer, TERMS, distinctive_terms};
 pub(crate) use novelty::add_new_themes;
 pub(crate) use partition::{Membership, Partition};
+pub(crate) use phrases::phrases;
 pub(crate) use points::{Blend, Points, recentre};
 
 /// The source of every random choice.
@@ -35,13 +34,19 @@ pub(crate) const EXAMPLES: usize = 3;
 /// A division of documents into clusters, and those of other searches, which show how stable it is.
 pub(crate) struct Found {
     pub partition: Partition,
-    pub rivals: Vec<Partition>,
+    rivals: Vec<calibration::Rival>,
 }
 
 impl Found {
     /// The classifier for these clusters.
     pub fn classifier(&self, points: &Points) -> Classifier {
-        let estimate = refine::Estimate::of(points, &self.partition);
-        Classifier::new(points, &estimate, calibration::Calibration::fit(points, &estimate, self))
+        let mut estimate = refine::Estimate::of(points, &self.partition);
+        let calibration = calibration::Calibration::fit(points, &mut estimate, &self.partition, &self.rivals);
+        Classifier::new(points, &estimate, calibration)
+    }
+
+    /// Each document's cosine to the centre that its cluster would have without it.
+    pub fn left_out_cosines(&self, points: &Points) -> Vec<f32> {
+        refine::Estimate::of(points, &self.partition).own.iter().map(|own| own[0].cosine).collect()
     }
 }

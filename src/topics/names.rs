@@ -1,17 +1,18 @@
-//! Describes topics by their most distinctive terms, and names them by words and phrases from their documents.
+//! Describes topics by their most distinctive terms, and gives them names that differ.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
+use rayon::prelude::*;
+
+use super::phrases::Phrase;
 use crate::linalg::SparseMatrix;
-use crate::lsa::{Reader, Vocabulary};
-use crate::text::{display_form, is_bland};
+use crate::lsa::Vocabulary;
+use crate::text::is_bland;
 
 /// The terms listed for a topic.
 pub(crate) const TERMS: usize = 10;
 /// The words or phrases in a name.
 const NAME_PARTS: usize = 3;
-/// The most words, or overlapping pairs of characters, in a phrase.
-const PHRASE_TOKENS: usize = 3;
 
 /// The best single-word terms of each group of rows, with their part in the Kullback-Leibler divergence of
 /// the group from the other groups: p ln(p / q), which is high for a term both frequent and particular.
@@ -44,88 +45,7 @@ pub(crate) fn distinctive_terms(terms: &SparseMatrix, groups: &[&[usize]], vocab
         scored.truncate(2 * TERMS);
         scored
     };
-    rayon::iter::ParallelIterator::collect(rayon::iter::ParallelIterator::map(rayon::iter::IntoParallelRefIterator::par_iter(groups), describe))
-}
-
-/// A word or phrase that could stand in a name.
-#[derive(Clone)]
-pub(crate) struct Phrase {
-    pub text: String,
-    terms: Vec<u32>,
-}
-
-#[derive(Default)]
-struct Usage {
-    count: usize,
-    documents: BTreeSet<usize>,
-    spellings: BTreeMap<String, usize>,
-}
-
-/// For each of the `best` terms, the phrase in which `texts` mostly use it or else the word, with no word twice.
-pub(crate) fn phrases(best: &[(usize, f32)], texts: &[&str], vocabulary: &Vocabulary, reader: &mut Reader) -> Vec<(Phrase, f32)> {
-    let is_best = |term: u32| best.iter().any(|&(best, _)| best == term as usize);
-    let mut usages = BTreeMap::<Vec<u32>, Usage>::new();
-    for (document, text) in texts.iter().enumerate() {
-        reader.read(vocabulary, text);
-        let words: Vec<_> = reader.words().map(|(token, column)| (token.span(), column, column.is_some_and(is_best))).collect();
-        for first in 0..words.len() {
-            for run in (1..=PHRASE_TOKENS).map_while(|length| words.get(first..first + length)) {
-                let adjoins = |a: &std::ops::Range<usize>, b: &std::ops::Range<usize>| b.start < a.end || matches!(&text[a.end..b.start], " " | "-");
-                if run.iter().any(|word| word.1.is_none()) || !run.windows(2).all(|pair| adjoins(&pair[0].0, &pair[1].0)) {
-                    break;
-                }
-                if run.iter().any(|word| word.2) {
-                    let usage = usages.entry(run.iter().filter_map(|word| word.1).collect()).or_default();
-                    usage.count += 1;
-                    usage.documents.insert(document);
-                    *usage.spellings.entry(display_form(&text[run[0].0.start..run[run.len() - 1].0.end])).or_default() += 1;
-                }
-            }
-        }
-    }
-
-    let mut chosen: Vec<(Phrase, f32)> = Vec::new();
-    for &(term, weight) in best {
-        let (word, term) = (vocabulary.word(term), term as u32);
-        let is_taken = |terms: &[u32]| {
-            let mut taken = chosen.iter().flat_map(|(phrase, _)| &phrase.terms);
-            taken.any(|&old| terms.iter().any(|&new| old == new || are_akin(vocabulary.word(old as usize), vocabulary.word(new as usize))))
-        };
-        if is_taken(&[term]) {
-            continue;
-        }
-        let alone = usages.get(&vec![term]);
-        let dominates = |terms: &[u32], usage: &Usage| {
-            terms.len() > 1
-                && terms.contains(&term)
-                && usage.documents.len() >= 3.max(texts.len() / 8)
-                && usage.count * 2 >= alone.map_or(0, |alone| alone.count)
-                && BTreeSet::from_iter(terms).len() == terms.len()
-                && !is_taken(terms)
-        };
-        let phrase = usages.iter().filter(|(terms, usage)| dominates(terms, usage)).max_by_key(|(terms, usage)| usage.count * (terms.len() + 2));
-        let phrase = match phrase {
-            Some((terms, usage)) => Phrase { text: usual(usage, terms, vocabulary), terms: terms.clone() },
-            None => Phrase { text: alone.map_or_else(|| word.to_owned(), |usage| usual(usage, &[term], vocabulary)), terms: vec![term] },
-        };
-        chosen.push((phrase, weight));
-    }
-    chosen
-}
-
-/// The commonest spelling. Capitals must be the rule to count, since headlines and openings lend them to any word.
-fn usual(usage: &Usage, terms: &[u32], vocabulary: &Vocabulary) -> String {
-    let capitals = |text: &str| text.chars().filter(|c| c.is_uppercase()).count();
-    let usual_capitals: usize = terms.iter().map(|&term| capitals(vocabulary.word(term as usize))).sum();
-    let weight = |(text, count): &(&String, &usize)| **count * if capitals(text) <= usual_capitals { 4 } else { 1 };
-    usage.spellings.iter().max_by_key(weight).map(|(text, _)| text.clone()).unwrap_or_default()
-}
-
-/// Whether two words are forms of one that the stemmer keeps apart, like "Israel" and "Israeli".
-fn are_akin(a: &str, b: &str) -> bool {
-    let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a.to_lowercase().eq(b.to_lowercase())).count();
-    let shorter = a.chars().count().min(b.chars().count());
-    shared >= 4 && shared + 1 >= shorter && a.chars().count().max(b.chars().count()) <= shared + 4
+    groups.par_iter().map(describe).collect()
 }
 
 /// Hands out names, no two of which are the same words in any order or inflection.

@@ -21,7 +21,7 @@ pub(crate) fn add_new_themes(points: &Points, partition: &mut Partition, familia
         let mut values: Vec<_> = rows.iter().filter_map(|&row| familiarity[row]).collect();
         values.sort_by(f32::total_cmp);
         if knob("V", 0.0) > 0.0 { eprint!("{}:{:.2} ", values.len(), values.get(values.len() / 2).unwrap_or(&0.0)); }
-        if values.len() * 2 > rows.len() && values[values.len() / 2] < knob("NOVEL", -1.2) {
+        if values.len() * 2 > rows.len() && values[values.len() / 2] < knob("NOVEL", 0.4) {
             let free = rows.iter().filter(|&&row| familiarity[row].is_some());
             free.for_each(|&row| partition.members[row] = Membership::only(partition.count));
             partition.count += 1;
@@ -32,9 +32,8 @@ pub(crate) fn add_new_themes(points: &Points, partition: &mut Partition, familia
     }
 
     // New clusters join until they are as distinct from each other as the old topics are.
-    let mut estimate = Estimate::default();
-    estimate.gather(points, partition, false);
-    let mut merger = Merger::new(&mut estimate);
+    let mut estimate = Estimate::of(points, partition);
+    let mut merger = Merger::new(points, &mut estimate);
     let grain = merger.typical_cost(0..known);
     while merger.join_cheapest(|pair| pair.first >= known && pair.cosine > 0.05 && pair.cost < grain) {}
     let least = min_size.max(MIN_DOCUMENTS) as f32;

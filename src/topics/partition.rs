@@ -1,9 +1,13 @@
 //! Which documents belong to which topics, and how much.
 
+use wide::f32x4;
+
+use crate::linalg::kernels::{exp, ln, max};
+
 /// The most topics that one document belongs to. Further ones hold next to nothing.
 pub(super) const SLOTS: usize = 3;
-/// A smaller membership is dropped, which keeps re-estimation sparse.
-const MIN_MEMBERSHIP: f32 = 0.02;
+/// A topic this far below the best score would get under 3%, and is dropped to keep re-estimation sparse.
+const REACH: f32 = 3.5;
 
 /// A document's topics with their weights, largest first. Unused slots weigh nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -16,20 +20,22 @@ impl Membership {
         membership
     }
 
-    /// The largest of `probabilities`, scaled to add up to one.
+    /// The softmax of the leading `scores`, which are padded to whole registers, and their log-sum-exp.
     #[inline]
-    pub fn from_probabilities(probabilities: &[f32]) -> Self {
-        let mut membership = Self::default();
-        for (topic, &probability) in probabilities.iter().enumerate() {
-            if probability > MIN_MEMBERSHIP {
-                membership.insert(topic as u32, probability);
+    pub fn from_scores(scores: &[f32]) -> (Self, f32) {
+        let (top, mut membership) = (max(scores), Self::default());
+        for (first, group) in (0..).step_by(64).zip(scores.chunks(64)) {
+            let is_near = |&chunk: &[f32; 4]| u64::from(f32x4::from(chunk).simd_ge(f32x4::splat(top - REACH)).to_bitmask());
+            let mut near = group.as_chunks().0.iter().rev().fold(0, |near, chunk| near << 4 | is_near(chunk));
+            while near != 0 {
+                let topic = first + near.trailing_zeros();
+                membership.insert(topic, exp(scores[topic as usize] - top));
+                near &= near - 1;
             }
         }
         let sum: f32 = membership.0.iter().map(|slot| slot.1).sum();
-        if sum == 0.0 {
-            return Self::only(crate::linalg::kernels::argmax(probabilities));
-        }
-        Self(membership.0.map(|(topic, weight)| (topic, weight / sum)))
+        membership.0.iter_mut().for_each(|slot| slot.1 /= sum);
+        (membership, top + ln(sum))
     }
 
     #[inline]

@@ -5,27 +5,36 @@ use serde::{Deserialize, Serialize};
 
 use crate::linalg::SparseMatrix;
 use crate::linalg::dense::Dense;
-use crate::linalg::kernels::{add_scaled, normalize};
+use crate::linalg::kernels::{add_scaled, dot, normalize};
 
-/// What the cosine to a topic's centre and the likelihood of the terms each count in a score.
+/// What the cosine to a topic's centre, the likelihood of the terms and the topic's size each count in a score.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Blend {
     pub position: f32,
     pub terms: f32,
     pub prior: f32,
+    /// Whether positions include sentence vectors, and so know more than the corpus teaches.
+    pub has_sentences: bool,
 }
 
 impl Blend {
-    pub fn lexical() -> Self {
-        Self { position: crate::knob("WZ", 15.0), terms: crate::knob("WX", 2.0), prior: crate::knob("WP", 1.0) }
+    /// Both views are needed: terms alone fail on titles, and positions alone on long texts.
+    pub fn new(has_sentences: bool, is_steered: bool) -> Self {
+        let (position, terms) = if has_sentences { (crate::knob("SWZ", 30.0), crate::knob("SWX", 1.0)) } else { (if is_steered { 22.0 } else { crate::knob("WZ", 15.0) }, crate::knob("WX", 2.5)) };
+        Self { position, terms, prior: if is_steered { 1.0 } else { crate::knob("WP", 0.3) }, has_sentences }
     }
 
-    pub fn with_sentences() -> Self {
-        Self { position: crate::knob("SWZ", 30.0), terms: crate::knob("SWX", 1.0), prior: 1.0 }
+    /// The nearest centre wins.
+    pub fn by_position_alone(self) -> Self {
+        Self { terms: 0.0, prior: 0.0, ..self }
     }
 
-    pub fn nearest_centre() -> Self {
-        Self { terms: 0.0, prior: 0.0, ..Self::lexical() }
+    /// Turns `cosines` into scores. `bias` is the prior's part.
+    #[inline]
+    pub(super) fn combine(&self, cosines: &mut [f32], likelihoods: &[f32], bias: &[f32]) {
+        for ((cosine, likelihood), bias) in cosines.iter_mut().zip(likelihoods).zip(bias) {
+            *cosine = self.position * *cosine + self.terms * likelihood + bias;
+        }
     }
 }
 
@@ -34,12 +43,16 @@ pub(crate) struct Points {
     /// Rows of unit length.
     pub terms: SparseMatrix,
     /// The sum of each row of `terms`.
-    pub mass: Vec<f32>,
+    pub(super) mass: Vec<f32>,
     /// Unit vectors, seen from `origin`.
     pub positions: Dense,
     pub origin: Vec<f32>,
-    pub blend: Blend,
-    pub background: Vec<f32>,
+    pub(super) blend: Blend,
+    /// The sum of each column of `terms`.
+    pub(super) term_sums: Vec<f32>,
+    /// The weight that each term has in a topic before any document joins it.
+    pub(super) smoothing: Vec<f32>,
+    pub(super) total_smoothing: f32,
 }
 
 /// Makes a unit vector into the unit vector that points to it from `origin`.
@@ -57,22 +70,23 @@ impl Points {
     pub fn new(terms: SparseMatrix, mut positions: Dense, blend: Blend) -> Self {
         let mut origin = positions.mean();
         // Positions that all coincide would be left with no direction.
-        if crate::linalg::kernels::dot(&origin, &origin) > 0.999 {
+        if dot(&origin, &origin) > 0.999 {
             origin.fill(0.0);
         }
         positions.par_rows_mut().for_each(|position| recentre(position, &origin));
-        Self { origin, ..Self::centred(terms, positions, blend) }
+        Self::centred(terms, positions, origin, blend)
     }
 
-    fn centred(terms: SparseMatrix, positions: Dense, blend: Blend) -> Self {
-        let origin = Vec::new();
-        let mass = terms.rows().map(|row| row.values.iter().sum()).collect();
-        let mut background = vec![0.0f32; terms.width()];
-        terms.entries().iter().for_each(|(t, v)| background[t] += v);
-        background.iter_mut().for_each(|b| *b = b.powf(crate::knob_static!("BGP", 1.0)) + 1e-4);
-        let total: f32 = background.iter().sum();
-        background.iter_mut().for_each(|b| *b /= total);
-        Self { terms, mass, positions, origin, blend, background }
+    fn centred(terms: SparseMatrix, positions: Dense, origin: Vec<f32>, blend: Blend) -> Self {
+        let mass: Vec<f32> = terms.rows().map(|row| row.values.iter().sum()).collect();
+        let mut term_sums = vec![0.0; terms.width()];
+        terms.entries().iter().for_each(|(term, value)| term_sums[term] += value);
+        // A Dirichlet prior: partly even, so that no term is impossible, and partly like the corpus, so that
+        // common words don't count against small topics.
+        let (even, like_corpus) = (crate::knob("ALPHA", 0.03), crate::knob("BG", 0.06));
+        let factor = like_corpus * terms.width() as f32 / term_sums.iter().sum::<f32>().max(1e-6);
+        let smoothing: Vec<_> = term_sums.iter().map(|sum| even + factor * sum).collect();
+        Self { total_smoothing: smoothing.iter().sum(), terms, mass, positions, origin, blend, term_sums, smoothing }
     }
 
     pub fn len(&self) -> usize {
@@ -81,22 +95,16 @@ impl Points {
 
     /// Some of the documents, seen from the same origin.
     pub fn select(&self, rows: &[usize]) -> Self {
-        Self {
-            terms: self.terms.select(rows),
-            mass: rows.iter().map(|&row| self.mass[row]).collect(),
-            positions: self.positions.select(rows.iter().copied()),
-            origin: self.origin.clone(),
-            blend: self.blend, background: self.background.clone(),
-        }
-    }
-
-    /// The same without the terms that no document has, which only cost time.
-    pub fn compact(&self) -> Self {
-        Self { origin: self.origin.clone(), ..Self::centred(self.terms.without_empty_columns(), self.positions.clone(), self.blend) }
+        Self::centred(self.terms.select(rows), self.positions.select(rows.iter().copied()), self.origin.clone(), self.blend)
     }
 
     /// Some of the documents, centred on their own mean.
     pub fn zoom(&self, rows: &[usize]) -> Self {
         Self::new(self.terms.select(rows), self.positions.select(rows.iter().copied()), self.blend)
+    }
+
+    /// The same without the terms that no document has, which only cost time.
+    pub fn compact(&self) -> Self {
+        Self::centred(self.terms.without_empty_columns(), self.positions.clone(), self.origin.clone(), self.blend)
     }
 }

@@ -9,19 +9,11 @@ use rayon::prelude::*;
 use super::partition::{Membership, Partition, SLOTS};
 use super::points::Points;
 use crate::linalg::dense::{CHUNK, Dense, multiply, view};
-use crate::linalg::kernels::{add_scaled, dot, left_out_ln, ln, normalize, padded, shifted_ln, softmax, sparse_times};
+use crate::linalg::kernels::{add_scaled, dot, ln, ln_each, ln_less, normalize, padded, sparse_times};
 
-/// Added to every term's weight in a topic, so that a term that it lacks is unlikely and not impossible.
-pub(super) fn smoothing() -> f32 {
-    crate::knob_static!("ALPHA", 0.03)
-}
-
-fn shifts(total: f32, terms: usize) -> (f32, f32) {
-    (smoothing() + crate::knob_static!("JU", 0.0) * total / terms as f32, crate::knob_static!("BG", 0.0) * terms as f32 + crate::knob_static!("JM", 0.0) * total + 1e-3)
-}
 /// What steers training beyond the documents themselves.
 #[derive(Default)]
-pub(crate) struct Guide {
+pub(super) struct Guide {
     /// Added to each document's scores, so that topics can't drift from their anchors.
     pub guess: Option<Dense>,
     /// The topic that each document must stay in, if any. May be empty.
@@ -35,12 +27,15 @@ pub(super) struct OwnFit {
     pub likelihood: f32,
 }
 
+/// A document in a topic's list: its row, the slot of its membership that names the topic, and that slot's weight.
+type Member = (u32, u32, f32);
+
 /// The topics that a partition implies. Its buffers are reused from step to step.
 #[derive(Default)]
 pub(super) struct Estimate {
-    /// For each topic, the membership-weighted sum of each term.
+    /// For each topic, the smoothing of each term plus its membership-weighted sum.
     pub sums: Dense,
-    /// The sum of each row of `sums`.
+    /// The sum of each row of `sums`, without the smoothing.
     pub totals: Vec<f32>,
     /// Unit centres.
     pub centres: Dense,
@@ -49,9 +44,11 @@ pub(super) struct Estimate {
     pub sizes: Vec<f32>,
     /// For each document and slot of its membership.
     pub own: Vec<[OwnFit; SLOTS]>,
+    pub mean_fit: OwnFit,
     /// ln p, with a padded row for each term.
     pub log_p: Dense,
     pub log_prior: Vec<f32>,
+    lists: Vec<Vec<Member>>,
 }
 
 impl Estimate {
@@ -61,106 +58,83 @@ impl Estimate {
         estimate
     }
 
+    /// Estimates each topic by itself, so that its sums stay in the cache while its members are left out in turn.
     pub fn update(&mut self, points: &Points, partition: &Partition) {
-        self.gather(points, partition, true);
-        self.tabulate(points);
-    }
-
-    /// Sets everything but the logarithms, and `own` only if it is `wanted`.
-    pub fn gather(&mut self, points: &Points, partition: &Partition, wanted: bool) {
-        let (count, terms) = (partition.count, points.terms.width());
-        let mut lists = vec![Vec::new(); count];
-        for (row, member) in partition.members.iter().enumerate() {
-            for (slot, (topic, weight)) in member.iter().enumerate() {
-                lists[topic].push((row as u32, slot as u8, weight));
-            }
+        let (count, terms, width) = (partition.count, points.terms.width(), points.positions.width);
+        self.lists.resize(count, Vec::new());
+        self.lists.iter_mut().for_each(Vec::clear);
+        for (row, member) in (0..).zip(&partition.members) {
+            (0..).zip(member.iter()).for_each(|(slot, (topic, weight))| self.lists[topic].push((row, slot, weight)));
         }
         self.sums.resize(count, terms);
-        self.centres.resize(count, points.positions.width);
-        let rows = self.sums.values.par_chunks_mut(terms).zip(self.centres.values.par_chunks_mut(points.positions.width));
-        let topics: Vec<_> = (rows.zip(&lists).with_max_len(1))
-            .map(|((sums, centre), list)| {
-                sums.fill(0.0);
-                centre.fill(0.0);
-                let (mut total, mut size) = (0.0, 0.0);
-                for &(row, _, weight) in list {
-                    points.terms.row(row as usize).iter().for_each(|(term, value)| sums[term] += weight * value);
-                    add_scaled(centre, weight, points.positions.row(row as usize));
-                    total += weight * points.mass[row as usize];
-                    size += weight;
-                }
-                let length = normalize(centre);
-                let own = |&(row, _, weight): &(u32, u8, f32)| {
-                    let row = row as usize;
-                    let rest = (total - weight * points.mass[row]).max(0.0);
-                    let (u, b) = shifts(rest, terms);
-                    let likelihood = points.terms.row(row).iter().map(|(t, x)| x * ln((sums[t] - weight * x).max(0.0) + u + b * points.background[t])).sum::<f32>() - points.mass[row] * ln(rest + u * terms as f32 + b);
-                    // With s the sum of the members: z · (s − w z) / |s − w z|.
-                    let along = length * dot(centre, points.positions.row(row));
-                    let weight = weight * crate::knob_static!("LOOC", 1.0);
-                    let square = length * length - 2.0 * weight * along + weight * weight;
-                    OwnFit { cosine: if square > 1e-3 { (along - weight) / square.sqrt() } else { 0.0 }, likelihood }
-                };
-                (total, size, length, if wanted { list.iter().map(own).collect() } else { Vec::new() })
-            })
-            .collect();
-        self.own.resize(points.len(), Default::default());
-        (self.totals, self.sizes, self.lengths) = topics.iter().map(|topic| (topic.0, topic.1, topic.2)).collect();
-        for (list, (.., own)) in lists.iter().zip(topics) {
-            list.iter().zip(own).for_each(|(&(row, slot, _), own)| self.own[row as usize][usize::from(slot)] = own);
-        }
-    }
+        self.centres.resize(count, width);
+        let rows = self.sums.values.par_chunks_mut(terms).zip(self.centres.values.par_chunks_mut(width));
+        let estimate = |((sums, centre), list): ((&mut [f32], &mut [f32]), &Vec<Member>)| estimate_topic(points, list, sums, centre);
+        let topics: Vec<_> = rows.zip(&self.lists).with_max_len(1).map(estimate).collect();
 
-    fn tabulate(&mut self, points: &Points) {
-        const BLOCK: usize = 64;
-        let (count, terms) = (self.sums.len(), self.sums.width);
-        let width = padded(count);
-        let mut offsets: Vec<_> = self.totals.iter().map(|total| { let (u, b) = shifts(*total, terms); ln(total + u * terms as f32 + b) }).collect();
-        offsets.resize(width, 0.0);
-        self.log_p.resize(terms, width);
-        self.log_p.values.par_chunks_mut(BLOCK * width).with_min_len(8).enumerate().for_each(|(block, rows)| {
-            rows.fill(0.0);
-            for (topic, sums) in self.sums.rows().enumerate() {
-                let (u, b) = shifts(self.totals[topic], terms);
- rows.chunks_exact_mut(width).zip(&sums[block * BLOCK..]).zip(&points.background[block * BLOCK..]).for_each(|((row, &sum), bg)| row[topic] = sum + u + b * bg);
-            }
-            shifted_ln(rows, 1e-20, &offsets);
-        });
+        (self.totals, self.sizes, self.lengths) = topics.iter().map(|(figures, _)| *figures).collect();
+        self.own.resize(points.len(), Default::default());
+        let mut sum = (0.0, 0.0);
+        for (&(row, slot, weight), own) in self.lists.iter().zip(topics).flat_map(|(list, (_, own))| list.iter().zip(own)) {
+            self.own[row as usize][slot as usize] = own;
+            sum = (sum.0 + f64::from(weight * own.cosine), sum.1 + f64::from(weight * own.likelihood));
+        }
+        self.mean_fit = OwnFit { cosine: sum.0 as f32 / points.len() as f32, likelihood: sum.1 as f32 / points.len() as f32 };
         let all = self.sizes.iter().sum::<f32>() + count as f32;
         self.log_prior = self.sizes.iter().map(|size| ln((size + 1.0) / all)).collect();
     }
 
-    /// Calls `visit` with each document and its padded row of left-out scores, and collects the results.
-    pub fn map_scores<T: Send>(
-        &self,
+    /// Fills `log_p`.
+    fn tabulate(&mut self, points: &Points) {
+        const BLOCK: usize = 64;
+        let width = padded(self.sums.len());
+        let mut offsets: Vec<_> = self.totals.iter().map(|total| ln(total + points.total_smoothing)).collect();
+        offsets.resize(width, 0.0);
+        self.log_p.resize(self.sums.width, width);
+        self.log_p.values.par_chunks_mut(BLOCK * width).with_min_len(8).enumerate().for_each(|(block, rows)| {
+            rows.fill(1.0);
+            for (topic, sums) in self.sums.rows().enumerate() {
+                rows.chunks_exact_mut(width).zip(&sums[block * BLOCK..]).for_each(|(row, &sum)| row[topic] = sum);
+            }
+            ln_less(rows, &offsets);
+        });
+    }
+
+    /// Calls `visit` with each document, its padded row of left-out scores and the term likelihoods in them.
+    pub fn map_scores<T: Send + Default + Clone>(
+        &mut self,
         points: &Points,
         partition: &Partition,
-        visit: impl Fn(usize, &mut [f32]) -> T + Sync,
+        visit: impl Fn(usize, &mut [f32], &[f32]) -> T + Sync,
     ) -> Vec<T> {
-        let (count, blend, width) = (partition.count, points.blend, self.log_p.width);
-        let mut centres = self.centres.transposed(width);
-        centres.values.iter_mut().for_each(|value| *value *= blend.position);
+        self.tabulate(points);
+        let (blend, width, dims) = (points.blend, self.log_p.width, points.positions.width);
+        let centres = self.centres.transposed(width);
         let mut bias: Vec<_> = self.log_prior.iter().map(|prior| blend.prior * prior).collect();
         bias.resize(width, -1e30);
-        let of_chunk = |(chunk, positions): (usize, &[f32])| {
-            let mut scores = vec![0.0; positions.len() / points.positions.width * width];
-            multiply(view(positions, points.positions.width), centres.view(), &mut scores);
-            let mut likelihoods = vec![0.0; width];
-            let score = |(row, scores): (usize, &mut [f32])| {
-                sparse_times(points.terms.row(row), &self.log_p.values, &mut likelihoods);
-                for ((score, likelihood), bias) in scores.iter_mut().zip(&likelihoods).zip(&bias) {
-                    *score += blend.terms * likelihood + bias;
-                }
+        let mut results = vec![T::default(); points.len()];
+        let chunks = points.positions.values.par_chunks(CHUNK * dims).zip(results.par_chunks_mut(CHUNK)).enumerate();
+        let buffers = || (vec![0.0; CHUNK.min(points.len()) * width], vec![0.0; width]);
+        chunks.for_each_init(buffers, |(scores, likelihoods), (chunk, (positions, results))| {
+            multiply(view(positions, dims), centres.view(), &mut scores[..results.len() * width]);
+            for ((row, scores), result) in (chunk * CHUNK..).zip(scores.chunks_exact_mut(width)).zip(results) {
+                sparse_times(points.terms.row(row), &self.log_p.values, likelihoods);
                 for ((topic, _), own) in partition.members[row].iter().zip(&self.own[row]) {
-                    scores[topic] = blend.position * own.cosine + blend.terms * own.likelihood + bias[topic];
+                    (scores[topic], likelihoods[topic]) = (own.cosine, own.likelihood);
                 }
-                visit(row, scores)
-            };
-            (chunk * CHUNK..).zip(scores.chunks_exact_mut(width)).map(score).collect::<Vec<_>>()
-        };
-        debug_assert!(count <= width);
-        let chunks: Vec<_> = points.positions.values.par_chunks(CHUNK * points.positions.width).enumerate().map(of_chunk).collect();
-        chunks.into_iter().flatten().collect()
+                blend.combine(scores, likelihoods, &bias);
+                *result = visit(row, scores, likelihoods);
+            }
+        });
+        results
+    }
+
+    /// The memberships of `points` in these topics, which were estimated from other documents.
+    pub fn extend_to(&mut self, points: &Points) -> Partition {
+        self.own.resize(points.len(), Default::default());
+        let mut partition = Partition { members: vec![Membership::default(); points.len()], count: self.sizes.len() };
+        partition.members = self.map_scores(points, &partition, |_, scores, _| Membership::from_scores(scores).0);
+        partition
     }
 
     /// Takes up to `steps` steps. Returns the mean log-sum-exp of the scores, by which two results compare.
@@ -169,21 +143,58 @@ impl Estimate {
         for _ in 0..steps {
             crate::STEPS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
             self.update(points, partition);
-            let results = self.map_scores(points, partition, |row, scores| {
+            let results = self.map_scores(points, partition, |row, scores, _| {
                 if let Some(guess) = &guide.guess {
                     add_scaled(scores, 1.0, guess.row(row));
                 }
-                let fit = softmax(scores);
-                let pinned = guide.pinned.get(row).copied().flatten();
-                (pinned.map_or_else(|| Membership::from_probabilities(scores), Membership::only), fit)
+                let (membership, fit) = Membership::from_scores(scores);
+                (guide.pinned.get(row).copied().flatten().map_or(membership, Membership::only), fit)
             });
-            let moved = partition.members.iter().zip(&results).filter(|(old, new)| old.best() != new.0.best()).count();
-            fit = results.iter().map(|result| f64::from(result.1)).sum::<f64>() / points.len() as f64;
-            partition.members = results.into_iter().map(|result| result.0).collect();
+            let (mut moved, mut sum) = (0, 0.0);
+            for (member, (new, fit)) in partition.members.iter_mut().zip(results) {
+                moved += usize::from(std::mem::replace(member, new).best() != new.best());
+                sum += f64::from(fit);
+            }
+            fit = sum / points.len() as f64;
             if moved as f32 <= crate::knob_static!("SETTLED", 0.005) * points.len() as f32 {
                 break;
             }
         }
         fit
     }
+}
+
+/// Fills one topic's `sums` and `centre`. Returns its total, size and length, and how each member fits it.
+fn estimate_topic(points: &Points, list: &[Member], sums: &mut [f32], centre: &mut [f32]) -> ((f32, f32, f32), Vec<OwnFit>) {
+    sums.copy_from_slice(&points.smoothing);
+    centre.fill(0.0);
+    let (mut total, mut size) = (0.0, 0.0);
+    for &(row, _, weight) in list {
+        points.terms.row(row as usize).iter().for_each(|(term, value)| sums[term] += weight * value);
+        add_scaled(centre, weight, points.positions.row(row as usize));
+        total += weight * points.mass[row as usize];
+        size += weight;
+    }
+    let length = normalize(centre);
+    // The logarithms of many documents are taken in one run, since one short text would not fill a register.
+    let (mut own, mut logs) = (Vec::with_capacity(list.len()), Vec::new());
+    for members in list.chunks(32) {
+        logs.clear();
+        for &(row, _, weight) in members {
+            logs.extend(points.terms.row(row as usize).iter().map(|(term, value)| sums[term] - weight * value));
+        }
+        ln_each(&mut logs);
+        let mut at = 0;
+        own.extend(members.iter().map(|&(row, _, weight)| {
+            let (values, mass) = (points.terms.row(row as usize).values, points.mass[row as usize]);
+            at += values.len();
+            let rest = (total - weight * mass).max(0.0) + points.total_smoothing;
+            let likelihood = dot(values, &logs[at - values.len()..at]) - mass * ln(rest);
+            // With s the sum of the members: z · (s − w z) / |s − w z|.
+            let along = length * dot(centre, points.positions.row(row as usize));
+            let square = length * length - 2.0 * weight * along + weight * weight;
+            OwnFit { cosine: if square > 1e-3 { (along - weight) / square.sqrt() } else { 0.0 }, likelihood }
+        }));
+    }
+    ((total, size, length), own)
 }

@@ -1,0 +1,33 @@
+//! The start of a text, to show in a list.
+
+use super::prose::for_each_span;
+
+const CHARS: usize = 200;
+/// How far to look for the author's own words below a quote.
+const REACH_BYTES: usize = 8000;
+
+/// The start of what a text's author wrote, on one line, without e-mail and web addresses.
+///
+/// ```
+/// let reply = "Re: Lunch\nOn Monday, <a@example.org> wrote:\n> Shall we?\nYes, see https://example.org/menu  first";
+/// assert_eq!(latenta::excerpt(reply), "Re: Lunch Yes, see first");
+/// ```
+pub fn excerpt(text: &str) -> String {
+    let text = &text[..text.floor_char_boundary(REACH_BYTES)];
+    let [mut own, mut quotes] = [String::new(), String::new()];
+    for_each_span(text, |span, quoted| {
+        // The line that introduces a quote goes with it.
+        if quoted && own.trim_end().ends_with(':') {
+            own.truncate(own.trim_end().rfind('\n').unwrap_or(0));
+        }
+        if quoted { &mut quotes } else { &mut own }.extend([&text[span], " "]);
+    });
+    let prose = if own.contains(char::is_alphanumeric) { own } else { quotes };
+    let words = prose.split_whitespace().filter(|word| !word.chars().all(|c| "<>()|".contains(c)));
+    let mut line = Vec::from_iter(words.take(CHARS)).join(" ");
+    if let Some((end, _)) = line.char_indices().nth(CHARS) {
+        line.truncate(line[..end].rfind(' ').filter(|&space| space > end / 2).unwrap_or(end));
+        line.push('…');
+    }
+    line
+}

@@ -1,0 +1,74 @@
+//! Updating a model.
+
+use latenta::{Document, Fitted, Model, Tally, Trend, UpdateOptions};
+
+use crate::support::*;
+
+fn update(model: &Model, documents: &[Document], options: UpdateOptions) -> Fitted {
+    model.update(&corpus(documents), options, &()).unwrap()
+}
+
+fn trend(fitted: &Fitted, id: Option<u32>) -> Trend {
+    fitted.changes.iter().find(|change| Some(change.id) == id).unwrap().change
+}
+
+#[test]
+fn topics_keep_their_ids_and_names_and_a_new_theme_gets_a_new_id() {
+    let old = [themes(&[CHESS, BAKING], 40), theme(GARDEN, 15)].concat();
+    let mut model = fit(3, &old);
+    model.rename(2, "Gardening").unwrap();
+    let fitted = update(&model, &[old.clone(), theme(GARDEN, 100), theme(SAILING, 30)].concat(), UpdateOptions::default());
+    assert_eq!(topic_ids(&fitted.model, &old), topic_ids(&model, &old));
+    assert!(model.topics().iter().zip(&fitted.topics).all(|(old, new)| old.name == new.name));
+    assert_eq!((fitted.topics.len(), fitted.topics[2].size, topic_id(&fitted.model, "keel rudder")), (4, 115, Some(3)));
+    assert_eq!([trend(&fitted, Some(2)), trend(&fitted, Some(3))], [Trend::Grew, Trend::Appeared]);
+    assert!(fitted.model.is_edited() && fitted.model.lineage() == model.lineage());
+}
+
+#[test]
+fn an_absent_topic_is_kept_unless_pruned_and_its_id_is_never_reused() {
+    let model = fit(3, &themes(&[CHESS, BAKING, SAILING], 40));
+    let (window, chess) = (themes(&[BAKING, SAILING], 25), topic_id(&model, "gambit"));
+    let mut kept = update(&model, &window, UpdateOptions::default());
+    for _ in 0..3 {
+        kept = update(&kept.model, &window, UpdateOptions::default());
+    }
+    assert_eq!((trend(&kept, chess), topic_id(&kept.model, "bishop takes pawn")), (Trend::Quiet, chess));
+
+    let pruned = update(&model, &window, UpdateOptions { prune: true, ..UpdateOptions::default() });
+    assert_eq!((trend(&pruned, chess), pruned.topics.len()), (Trend::Pruned, 2));
+    let later = update(&pruned.model, &themes(&[BAKING, SAILING, GARDEN], 30), UpdateOptions::default());
+    assert_eq!(topic_id(&later.model, "tulip compost"), Some(3));
+}
+
+#[test]
+fn merges_and_subtopics_survive() {
+    let documents = crate::steering::nested();
+    let mut model = Model::params().topics(2).subtopics(2).fit(&documents).unwrap();
+    model.merge(&[1, 0]).unwrap();
+    let updated = update(&model, &documents[40..], UpdateOptions::default()).model;
+    let leaves = |model: &Model| Vec::from_iter(model.classify_batch(&documents, &FORCED).unwrap().iter().map(|a| (a.topic_id, a.subtopic_id)));
+    assert_eq!((updated.topics().len(), leaves(&updated)), (1, leaves(&model)));
+}
+
+#[test]
+fn labelled_documents_teach_their_topic() {
+    let old = themes(&[CHESS, BAKING], 40);
+    let mut model = fit(2, &old);
+    model.rename(topic_id(&model, "chess").unwrap(), "games").unwrap();
+    let corrected = theme(FOOTBALL, 20).into_iter().map(|document| Document { label: Some("Games".into()), ..document });
+    let options = UpdateOptions { use_labels: true, ..UpdateOptions::default() };
+    let updated = update(&model, &[old, corrected.collect()].concat(), options).model;
+    assert_eq!(updated.classify("a penalty for the striker").unwrap().topic, Some("games"));
+}
+
+#[test]
+fn a_batch_of_strangers_is_unusual() {
+    let model = fit(2, &themes(&[CHESS, BAKING], 40));
+    let is_unusual = |documents: Vec<Document>| {
+        let mut tally = Tally::default();
+        tally.add(&model.classify_batch(&documents, &Default::default()).unwrap());
+        tally.is_unusual(&model)
+    };
+    assert!(!is_unusual(themes(&[CHESS, BAKING], 50)) && is_unusual(themes(&[CHESS, SAILING], 50)));
+}
