@@ -51,7 +51,9 @@ fn engine(criterion: &mut Criterion) {
     group.bench_function("sparse product", |bench| bench.iter(|| model.space().transform(&matrix).unwrap()));
     group.bench_function("svd", |bench| bench.iter(|| Lsa::new().iterations(3).fit(&matrix).unwrap()));
     group.bench_function("classify", |bench| bench.iter(|| model.classify_batch(&documents, &options).unwrap()));
-    for (name, stage) in [("vocabulary", Stage::Vocabulary), ("refinement", Stage::Topics), ("assign and name", Stage::Assign)] {
+    for (name, stage) in
+        [("vocabulary", Stage::Vocabulary), ("refinement", Stage::Topics), ("assign and name", Stage::Assign)]
+    {
         let time = |_| {
             let stopwatch = Stopwatch::default();
             let _fitted = params.fit_corpus(&corpus, &stopwatch).unwrap();
@@ -60,7 +62,9 @@ fn engine(criterion: &mut Criterion) {
         group.bench_function(name, |bench| bench.iter_custom(|runs| (0..runs).map(time).sum()));
     }
     group.throughput(Throughput::Elements(1));
-    group.bench_function("one headline", |bench| bench.iter(|| model.classify("The team won the final game of the season")));
+    group.bench_function("one headline", |bench| {
+        bench.iter(|| model.classify("The team won the final game of the season"))
+    });
 }
 
 criterion_group!(benches, engine);

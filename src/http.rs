@@ -9,6 +9,7 @@ use ureq::typestate::AgentScope;
 
 /// A client that names itself and trusts the system's certificates. ring builds in a fraction of the time
 /// of rustls's default provider.
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, which public feeds and models can do without")]
 pub(crate) fn client() -> ConfigBuilder<AgentScope> {
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)

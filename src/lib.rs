@@ -48,21 +48,10 @@ pub mod search;
 pub mod server;
 mod spelled;
 mod text;
-pub mod topics;
+mod topics;
 
 pub use document::{AsText, Document};
 pub use error::{Error, Result};
 pub use model::*;
 pub use text::{Language, excerpt};
 pub use topics::CountScore;
-
-/// lab
-pub fn knob(name: &str, default: f32) -> f32 { std::env::var(name).map_or(default, |v| v.parse().unwrap()) }
-macro_rules! knob_static { ($n:literal, $d:expr) => {{ static K: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| crate::knob($n, $d)); *K }} }
-pub(crate) use knob_static;
-static STEPS: std::sync::atomic::AtomicUsize = std::sync::atomic::AtomicUsize::new(0);
-/// lab
-pub fn tick(name: &str) {
-    static LAST: std::sync::Mutex<Option<std::time::Instant>> = std::sync::Mutex::new(None);
-    if knob_static!("TICK", 0.0) > 0.0 { let now = std::time::Instant::now(); if let Some(l) = LAST.lock().unwrap().replace(now) { eprint!("{name} {:.1}; ", (now - l).as_secs_f64() * 1e3); } }
-}

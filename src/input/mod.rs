@@ -38,9 +38,9 @@ mod window;
 
 use std::path::Path;
 
-pub use date::UnreadDates;
 #[cfg(feature = "server")]
 pub(crate) use columns::titled;
+pub use date::UnreadDates;
 #[cfg(feature = "library")]
 pub(crate) use date::parse as parse_date;
 pub use encoding_rs::Encoding;

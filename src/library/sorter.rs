@@ -63,8 +63,7 @@ impl Sorter {
     }
 
     pub(super) fn place(&self, texts: &[impl AsText]) -> Result<Vec<Placement>> {
-        let answers = self.model.classify_batch(texts, &ClassifyOptions::default())?;
-        let vectors = self.model.vectors(texts)?;
+        let (answers, vectors) = self.model.classify_with_vectors(texts, &ClassifyOptions::default())?;
         let placements = answers.iter().zip(vectors.rows()).map(|(answer, vector)| Placement {
             topic: answer.topic_id,
             subtopic: answer.subtopic_id,

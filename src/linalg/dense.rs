@@ -98,7 +98,9 @@ impl Dense {
                 part
             })
             .collect();
-        faer::Mat::from_fn(self.width, self.width, |i, j| parts.iter().map(|part| f64::from(part[i * self.width + j])).sum())
+        faer::Mat::from_fn(self.width, self.width, |i, j| {
+            parts.iter().map(|part| f64::from(part[i * self.width + j])).sum()
+        })
     }
 
     /// Replaces self by self · `right`, which is no wider, without a second matrix of that size.

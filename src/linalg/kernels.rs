@@ -151,10 +151,15 @@ pub fn ln_each(values: &mut [f32]) {
 #[multiversion(targets("x86_64+avx+avx2"))]
 pub fn mixing_entropy(a: &[f32], b: &[f32]) -> f32 {
     const TINY: f32 = 1e-20;
-    sum_pairs(a, b, #[inline(always)] |a, b| {
-        let both = ln(a + b + TINY);
-        a * (both - ln(a + TINY)) + b * (both - ln(b + TINY))
-    })
+    sum_pairs(
+        a,
+        b,
+        #[inline(always)]
+        |a, b| {
+            let both = ln(a + b + TINY);
+            a * (both - ln(a + TINY)) + b * (both - ln(b + TINY))
+        },
+    )
 }
 
 /// The largest value.

@@ -60,7 +60,10 @@ impl SparseMatrix {
     /// The non-zero entries of an array.
     pub fn from_dense(array: ArrayView2<f32>) -> Result<Self, Error> {
         let rows = array.rows().into_iter();
-        Self::from_rows(array.ncols(), rows.map(|row| row.into_iter().copied().enumerate().filter(|entry| entry.1 != 0.0)))
+        Self::from_rows(
+            array.ncols(),
+            rows.map(|row| row.into_iter().copied().enumerate().filter(|entry| entry.1 != 0.0)),
+        )
     }
 
     /// The numbers of rows and columns.

@@ -49,7 +49,13 @@ impl Centred<'_> {
 }
 
 /// Up to `rank` singular triplets of `matrix`, less its column `mean` if given; fewer if its rank is lower.
-pub(crate) fn truncated_svd(matrix: &SparseMatrix, mean: Option<&[f32]>, rank: usize, iterations: usize, seed: u64) -> Svd {
+pub(crate) fn truncated_svd(
+    matrix: &SparseMatrix,
+    mean: Option<&[f32]>,
+    rank: usize,
+    iterations: usize,
+    seed: u64,
+) -> Svd {
     let (height, width) = matrix.shape();
     let short_side = height.min(width);
     let exact = short_side <= EXACT_UP_TO.max(rank + OVERSAMPLING);
@@ -120,7 +126,8 @@ fn orthonormalize(basis: &mut Dense) {
             basis.multiply_in_place(&Dense { values, width: size });
         }
         _ => {
-            let q = Mat::from_fn(basis.len(), size, |row, column| f64::from(basis.row(row)[column])).qr().compute_thin_Q();
+            let q =
+                Mat::from_fn(basis.len(), size, |row, column| f64::from(basis.row(row)[column])).qr().compute_thin_Q();
             for (at, value) in basis.values.iter_mut().enumerate() {
                 *value = if at % size < q.ncols() { q[(at / size, at % size)] as f32 } else { 0.0 };
             }

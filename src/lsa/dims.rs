@@ -5,7 +5,7 @@ use crate::spelled::spelled;
 /// The rule for the dimension. Whatever it gives is cut to the rank of the matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dims {
-    /// [`paper_dims`], up to the point where more stops helping: 100, or 200 with categories.
+    /// [`paper_dims`], up to the point where more stops helping: 100, 200 with categories, or 4/3 of the topics.
     #[default]
     Auto,
     /// [`paper_dims`], with no cap.
@@ -40,10 +40,13 @@ pub(crate) struct Purpose {
 impl Dims {
     /// How many singular values to compute.
     pub(super) fn to_compute(self, documents: usize, Purpose { topics, is_steered }: Purpose) -> usize {
-        let cap = if is_steered { 2 } else { 1 } * crate::knob("DIMS", 100.0) as usize;
+        // Further axes are mostly noise, which misleads a free search more than one that anchors hold.
+        let cap = if is_steered { 200 } else { 100 };
         match self {
             // Near full rank nothing is smoothed, so that "rocket" would stay a stranger to "orbit".
-            Self::Auto => paper_dims(documents).min((documents / 3).max(topics).max(2)).min(cap.max(topics + topics / 3)),
+            Self::Auto => {
+                paper_dims(documents).min((documents / 3).max(topics).max(2)).min(cap.max(topics + topics / 3))
+            }
             Self::Paper => paper_dims(documents),
             Self::Elbow => cap,
             Self::Fixed(dims) => dims,

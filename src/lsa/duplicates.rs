@@ -15,7 +15,12 @@ const BANDS: usize = 5;
 
 /// For each row, the first row of its group. `wordings` hashes each text's terms in their places.
 pub(super) fn originals(rows: &[Row], wordings: &[u64], terms: usize) -> Vec<usize> {
-    let signatures: Vec<_> = rows.par_iter().zip(wordings).with_min_len(256).map(|(row, &wording)| signature(row.columns, wording)).collect();
+    let signatures: Vec<_> = rows
+        .par_iter()
+        .zip(wordings)
+        .with_min_len(256)
+        .map(|(row, &wording)| signature(row.columns, wording))
+        .collect();
     let mut first_with = KeyMap::<u32>::with_capacity_and_hasher(rows.len() * BANDS, Default::default());
     // For each term, one more than the last row that was marked as holding it.
     let mut marks = vec![0; terms];

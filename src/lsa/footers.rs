@@ -6,8 +6,9 @@ use super::counter::Word;
 use super::lexicon::Lexicon;
 use crate::text::{Boilerplate, KeyMap, mix, shingles, spread};
 
-/// A passage on 3% of the texts is on 15 of a sample this large.
+/// A passage on 2% of the texts is nearly always on enough of a sample this large.
 const SAMPLE: usize = 500;
+const MIN_SHARE: f32 = 0.012;
 const MIN_TEXTS: usize = 4;
 /// Footers and headers lie this near the ends of a text, in words.
 const REACH: usize = 150;
@@ -16,24 +17,32 @@ const REACH: usize = 150;
 pub(super) fn find(lexicon: &Lexicon, terms: &[Word]) -> Boilerplate {
     let all: Vec<_> = lexicon.texts().collect();
     let term = |word: &Word| terms[word.id() as usize];
-    let keys = |words: &'_ [Word]| words.iter().map(|word| lexicon.spellings[word.id() as usize].key).collect::<Vec<_>>();
+    let keys =
+        |words: &'_ [Word]| words.iter().map(|word| lexicon.spellings[word.id() as usize].key).collect::<Vec<_>>();
     // Copies of one text would pass for a passage that many texts share.
     let mut seen = BTreeSet::new();
-    let identity = |words: &[Word]| words.iter().map(term).filter(|&t| t != Word::IGNORED).fold(0, |h, t| mix(h, t.0.into()));
-    let texts: Vec<_> = spread(all.len(), SAMPLE).map(|index| all[index]).filter(|words| seen.insert(identity(words))).collect();
+    let identity =
+        |words: &[Word]| words.iter().map(term).filter(|&t| t != Word::IGNORED).fold(0, |h, t| mix(h, t.0.into()));
+    let texts: Vec<_> =
+        spread(all.len(), SAMPLE).map(|index| all[index]).filter(|words| seen.insert(identity(words))).collect();
     let runs: Vec<Vec<_>> = (texts.iter())
-        .map(|words| shingles(keys(words).into_iter()).filter(|(_, at)| at.start < REACH / 4 || at.end + REACH > words.len()).collect())
+        .map(|words| {
+            shingles(keys(words).into_iter())
+                .filter(|(_, at)| at.start < REACH / 4 || at.end + REACH > words.len())
+                .collect()
+        })
         .collect();
 
     // Each run's number of texts, and the last of them.
-    let mut counts = KeyMap::<(u32, u32)>::with_capacity_and_hasher(runs.iter().map(Vec::len).sum(), Default::default());
+    let mut counts =
+        KeyMap::<(u32, u32)>::with_capacity_and_hasher(runs.iter().map(Vec::len).sum(), Default::default());
     for (text, runs) in (1..).zip(&runs) {
         for (hash, _) in runs {
             let (count, last) = counts.entry(*hash).or_default();
             *count += u32::from(std::mem::replace(last, text) != text);
         }
     }
-    let enough = MIN_TEXTS.max((crate::knob("FSHARE", 0.012) * texts.len() as f32) as usize) as u32;
+    let enough = MIN_TEXTS.max((MIN_SHARE * texts.len() as f32) as usize) as u32;
     counts.retain(|_, (count, _)| *count >= enough);
     if counts.is_empty() {
         return Boilerplate::default();
@@ -78,7 +87,9 @@ struct Remainder {
 /// A passage may go if its texts have plenty else to say, or if they have no more in common than any texts do.
 /// Otherwise, like "reset my password", it is their subject.
 fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: f32) -> bool {
-    let mean = |of: fn(&Remainder) -> f32| carriers.iter().map(|&text| of(&remainders[text])).sum::<f32>() / carriers.len() as f32;
+    let mean = |of: fn(&Remainder) -> f32| {
+        carriers.iter().map(|&text| of(&remainders[text])).sum::<f32>() / carriers.len() as f32
+    };
     let (terms, share) = (mean(|rest| rest.terms.len() as f32), mean(|rest| rest.share));
     let everywhere = carriers.len() * 10 >= remainders.len() * 9;
     (terms >= 12.0 && share >= 0.4)

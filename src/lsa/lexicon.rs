@@ -69,7 +69,8 @@ impl<'a> Lexicon<'a> {
         let (interners, mut parts): (Vec<_>, Vec<_>) = texts.par_chunks(size).map(read_part).unzip();
         let mut interners = interners.into_iter();
         let mut all = interners.next().unwrap_or_default();
-        let mut renumber = |part: Interner<'a>| part.finish().iter().map(|s| all.add(s.key, s.count, || s.text)).collect();
+        let mut renumber =
+            |part: Interner<'a>| part.finish().iter().map(|s| all.add(s.key, s.count, || s.text)).collect();
         let numbers: Vec<Vec<u32>> = interners.map(&mut renumber).collect();
         parts.par_iter_mut().skip(1).zip(numbers).for_each(|(part, numbers)| {
             let renumber = |word: &mut Word| *word = Word::new(numbers[word.id() as usize], word.is_quoted());
@@ -90,7 +91,8 @@ fn read_part<'a>(texts: &[&'a str]) -> (Interner<'a>, Part) {
     let mut part = Part { words: Vec::with_capacity(bytes / 3), ends: Vec::with_capacity(texts.len()) };
     for text in texts {
         tokenize(text, &mut tokens);
-        let words = tokens.iter().map(|token| Word::new(interner.add(token.key, 1, || &text[token.span()]), token.quoted));
+        let words =
+            tokens.iter().map(|token| Word::new(interner.add(token.key, 1, || &text[token.span()]), token.quoted));
         part.words.extend(words);
         part.ends.push(part.words.len());
     }

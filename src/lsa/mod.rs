@@ -28,8 +28,8 @@ mod vocabulary;
 mod weighting;
 
 pub use crate::linalg::SparseMatrix;
-pub use dims::{Dims, paper_dims};
 pub(crate) use dims::Purpose;
+pub use dims::{Dims, paper_dims};
 pub(crate) use selection::{Learned, VocabularyParams};
 pub use space::{Axis, Centering, LatentSpace, Lsa};
 pub(crate) use vocabulary::{Reader, Vocabulary};

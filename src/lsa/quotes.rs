@@ -13,9 +13,15 @@ const MIN_REPLIES: usize = 20;
 /// their replies than with any others, they only break ties.
 pub(super) fn weight(texts: &[&[Word]]) -> f32 {
     let terms = |words: &[Word], quoted: bool| -> BTreeSet<u32> {
-        words.iter().take(400).filter(|word| word.is_quoted() == quoted && word.id() != Word::IGNORED.0).map(|word| word.id()).collect()
+        words
+            .iter()
+            .take(400)
+            .filter(|word| word.is_quoted() == quoted && word.id() != Word::IGNORED.0)
+            .map(|word| word.id())
+            .collect()
     };
-    let replies = spread(texts.len(), SAMPLE).map(|index| texts[index]).filter(|words| words.iter().any(|word| word.is_quoted()));
+    let replies =
+        spread(texts.len(), SAMPLE).map(|index| texts[index]).filter(|words| words.iter().any(|word| word.is_quoted()));
     let replies: Vec<_> = replies.map(|words| (terms(words, false), terms(words, true))).collect();
     if replies.len() < MIN_REPLIES {
         return 0.3;
@@ -23,7 +29,11 @@ pub(super) fn weight(texts: &[&[Word]]) -> f32 {
     // Pairs each reply with the quote that stands `shift` places on.
     let overlap = |shift: usize| -> f32 {
         let pairs = replies.iter().zip(replies.iter().cycle().skip(shift));
-        pairs.map(|((own, _), (_, quote))| own.intersection(quote).count() as f32 / ((own.len() * quote.len()).max(1) as f32).sqrt()).sum()
+        pairs
+            .map(|((own, _), (_, quote))| {
+                own.intersection(quote).count() as f32 / ((own.len() * quote.len()).max(1) as f32).sqrt()
+            })
+            .sum()
     };
     if overlap(0) > 2.0 * overlap(replies.len() / 2) { 1.0 } else { 0.05 }
 }

@@ -46,18 +46,24 @@ impl VocabularyParams<'_> {
         let tidy = self.weighting == Weighting::TfIdf;
         let terms = Terms::read(texts, &self.analyzer, self.seeds, tidy);
         let rows: Vec<_> = terms.counts.iter().flat_map(SparseMatrix::rows).collect();
-        let mut originals = if tidy { duplicates::originals(&rows, &terms.wordings, terms.len()) } else { (0..rows.len()).collect() };
+        let mut originals =
+            if tidy { duplicates::originals(&rows, &terms.wordings, terms.len()) } else { (0..rows.len()).collect() };
         (0..rows.len()).filter(|&text| (self.is_fixed)(text)).for_each(|text| originals[text] = text);
         let mut copies = vec![0; rows.len()];
         originals.iter().for_each(|&original| copies[original] += 1);
         let has_terms = |text: &usize| !rows[*text].columns.is_empty();
-        let mut sources: Vec<_> = (0..rows.len()).filter(|&text| copies[text] > 0).filter(|text| has_terms(text) || (self.needs_no_terms)(*text)).collect();
+        let mut sources: Vec<_> = (0..rows.len())
+            .filter(|&text| copies[text] > 0)
+            .filter(|text| has_terms(text) || (self.needs_no_terms)(*text))
+            .collect();
         let left_out = (0..rows.len()).filter(|&text| copies[text] == 0).filter(has_terms).count();
-        crate::tick("duplicates");
 
         let mut frequency = vec![0; terms.len()];
         let tally = |frequency: &mut [u32], text: usize, times: i32| {
-            rows[text].columns.iter().for_each(|&term| frequency[term as usize] = frequency[term as usize].saturating_add_signed(times));
+            rows[text]
+                .columns
+                .iter()
+                .for_each(|&term| frequency[term as usize] = frequency[term as usize].saturating_add_signed(times));
         };
         sources.iter().for_each(|&text| tally(&mut frequency, text, 1));
         let Repeats { refrains, filler } = Repeats::find(&rows, &copies, &sources, &frequency);
@@ -70,12 +76,14 @@ impl VocabularyParams<'_> {
             tally(&mut frequency, text, repeats as i32 - 1);
         }
 
-        let (kept, bounds) = self.choose(&terms, &frequency, &sources.iter().map(|&text| rows[text]).collect::<Vec<_>>());
+        let (kept, bounds) =
+            self.choose(&terms, &frequency, &sources.iter().map(|&text| rows[text]).collect::<Vec<_>>());
         let mut columns = vec![Word::UNKNOWN.0; terms.len()];
         (0..).zip(&kept).for_each(|(column, &term)| columns[term] = column);
         let idf: Vec<_> = kept.iter().map(|&term| weighting::idf(frequency[term], sources.len())).collect();
 
-        let mut matrix = SparseMatrix::with_capacity(kept.len(), kept.iter().map(|&term| frequency[term] as usize).sum());
+        let mut matrix =
+            SparseMatrix::with_capacity(kept.len(), kept.iter().map(|&term| frequency[term] as usize).sum());
         let (mut row_columns, mut values) = (Vec::new(), Vec::new());
         sources.retain(|&text| {
             row_columns.clear();
@@ -105,7 +113,6 @@ impl VocabularyParams<'_> {
             columns[term] = if columns[term] == Word::UNKNOWN.0 { Word::IGNORED.0 } else { columns[term] };
         });
         let vocabulary = self.assemble(&terms, &kept, &columns, idf);
-        crate::tick("select");
         Ok(Learned { vocabulary, matrix, sources, refrains, copies, left_out, is_marginal })
     }
 
@@ -119,8 +126,8 @@ impl VocabularyParams<'_> {
         // A small corpus has no rare words to spare, and half of it may well be one topic.
         let mut chosen = match n {
             0..100 => bounds(1, if n < 10 { 1.0 } else { 0.9 }),
-            100..1000 => bounds(crate::knob("MINDFS", 2.0) as usize, crate::knob("MAXDF", 0.5).into()),
-            _ => bounds(crate::knob("MINDF", 3.0) as usize, crate::knob("MAXDF", 0.5).into()),
+            100..1000 => bounds(2, 0.5),
+            _ => bounds(3, 0.5),
         };
         let is_emptied = |row: &&Row| !row.columns.iter().any(|&term| chosen.admits(frequency[term as usize]));
         if rows.iter().filter(is_emptied).count() * 4 > n {

@@ -41,7 +41,7 @@ pub struct Lsa {
 
 impl Default for Lsa {
     fn default() -> Self {
-        Self { dims: Dims::Auto, centering: Centering::Uncentered, iterations: crate::knob("ITER", 3.0) as usize, seed: 0 }
+        Self { dims: Dims::Auto, centering: Centering::Uncentered, iterations: 6, seed: 0 }
     }
 }
 
@@ -249,7 +249,11 @@ impl Records for SparseMatrix {
 impl Transformer<&SparseMatrix, Result<Array2<f32>>> for LatentSpace {
     fn transform(&self, matrix: &SparseMatrix) -> Result<Array2<f32>> {
         if matrix.width() != self.axes.len() {
-            return Err(Error::invalid("the number of columns", matrix.width(), format!("{}, as when fitted", self.axes.len())));
+            return Err(Error::invalid(
+                "the number of columns",
+                matrix.width(),
+                format!("{}, as when fitted", self.axes.len()),
+            ));
         }
         let mut out = Dense::zeros(matrix.len(), self.axes.width);
         out.par_rows_mut().enumerate().for_each(|(index, out)| self.project(matrix.row(index), out));

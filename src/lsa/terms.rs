@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::counter::{Counter, Word, neighbours, pair_key};
-use super::{footers, quotes};
 use super::lexicon::{Lexicon, Spelling};
+use super::{footers, quotes};
 use crate::linalg::SparseMatrix;
 use crate::text::{Analyzer, Boilerplate, KeyMap, mix, tokenize, usual_spelling};
 
@@ -30,8 +30,8 @@ impl<'a> Terms<'a> {
     /// Without `tidy`, boilerplate and quotes count like any other text.
     pub fn read(texts: &[&'a str], analyzer: &Analyzer, seeds: &[&str], tidy: bool) -> Self {
         let mut lexicon = Lexicon::read(texts);
-        crate::tick("lexicon");
-        let keys: Vec<_> = lexicon.spellings.par_iter().with_min_len(512).map(|word| analyzer.term(word.text)).collect();
+        let keys: Vec<_> =
+            lexicon.spellings.par_iter().with_min_len(512).map(|word| analyzer.term(word.text)).collect();
         let (mut numbers, mut stems) = (KeyMap::with_capacity_and_hasher(keys.len(), Default::default()), Vec::new());
         let mut number = |key| {
             Word(*numbers.entry(key).or_insert_with(|| {
@@ -40,10 +40,8 @@ impl<'a> Terms<'a> {
             }))
         };
         let of_spelling: Vec<_> = keys.into_iter().map(|key| key.map_or(Word::IGNORED, &mut number)).collect();
-        crate::tick("stems");
 
         let boilerplate = if tidy { footers::find(&lexicon, &of_spelling) } else { Boilerplate::default() };
-        crate::tick("footers");
         let Lexicon { spellings, parts } = &mut lexicon;
         parts.par_iter_mut().for_each(|part| {
             let mut keys = Vec::new();
@@ -52,7 +50,9 @@ impl<'a> Terms<'a> {
                 if !boilerplate.is_empty() {
                     keys.extend(words.iter().map(|word| spellings[word.id() as usize].key));
                 }
-                words.iter_mut().for_each(|word| *word = Word::new(of_spelling[word.id() as usize].0, word.is_quoted()));
+                words
+                    .iter_mut()
+                    .for_each(|word| *word = Word::new(of_spelling[word.id() as usize].0, word.is_quoted()));
                 boilerplate.blank(keys.iter().copied(), words, Word::IGNORED);
             });
         });
@@ -87,8 +87,17 @@ impl<'a> Terms<'a> {
             counts
         };
         let counts = lexicon.parts.into_par_iter().map(count).collect();
-        crate::tick("counts");
-        Self { spellings: lexicon.spellings, of_spelling, stems, pairs, seeds: seed_terms, boilerplate, quoted_weight, counts, wordings }
+        Self {
+            spellings: lexicon.spellings,
+            of_spelling,
+            stems,
+            pairs,
+            seeds: seed_terms,
+            boilerplate,
+            quoted_weight,
+            counts,
+            wordings,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -98,8 +107,10 @@ impl<'a> Terms<'a> {
     /// The spelling to show for each term that has a column.
     pub fn usual_spellings(&self, columns: &[u32]) -> Vec<&'a str> {
         let spellings = self.spellings.iter().zip(&self.of_spelling);
-        let wanted = spellings.filter(|(_, term)| columns.get(term.0 as usize).is_some_and(|&column| column < Word::UNKNOWN.0));
-        let mut wanted: Vec<_> = wanted.map(|(spelling, term)| (term.0, spelling.text, spelling.count as usize)).collect();
+        let wanted =
+            spellings.filter(|(_, term)| columns.get(term.0 as usize).is_some_and(|&column| column < Word::UNKNOWN.0));
+        let mut wanted: Vec<_> =
+            wanted.map(|(spelling, term)| (term.0, spelling.text, spelling.count as usize)).collect();
         wanted.par_sort_by_key(|entry| entry.0);
         let mut usual = vec![""; self.stems.len()];
         for forms in wanted.chunk_by(|a, b| a.0 == b.0) {

@@ -61,7 +61,8 @@ impl Vocabulary {
 
     pub fn to_arrays(&self) -> Arrays {
         let flat = |map: &KeyMap<u32>| {
-            let mut entries: Vec<_> = map.iter().map(|(&key, &column)| [column, key as u32, (key >> 32) as u32]).collect();
+            let mut entries: Vec<_> =
+                map.iter().map(|(&key, &column)| [column, key as u32, (key >> 32) as u32]).collect();
             entries.sort_unstable_by_key(|entry| (entry[1], entry[2]));
             entries.into_flattened()
         };
@@ -95,7 +96,12 @@ pub(crate) struct Reader {
 
 impl Reader {
     pub fn new(vocabulary: &Vocabulary) -> Self {
-        Self { tokens: Vec::new(), words: Vec::new(), counter: Counter::new(vocabulary.len()), cache: KeyMap::default() }
+        Self {
+            tokens: Vec::new(),
+            words: Vec::new(),
+            counter: Counter::new(vocabulary.len()),
+            cache: KeyMap::default(),
+        }
     }
 
     /// Reads `text`; the other methods then describe it.

@@ -21,7 +21,7 @@ spelled!(Weighting as "weighting" { "binary" => Binary, "count" => Count, "log" 
 
 /// Rare terms weigh more (Spärck Jones 1972). Smoothed as if one more document held every term.
 pub(super) fn idf(document_frequency: u32, documents: usize) -> f32 {
-    (((1 + documents) as f64 / f64::from(1 + document_frequency)).ln() as f32 + crate::knob_static!("IDF1", 1.0)).powf(crate::knob_static!("IDFP", 1.0))
+    (((1 + documents) as f64 / f64::from(1 + document_frequency)).ln() + 1.0) as f32
 }
 
 impl Weighting {

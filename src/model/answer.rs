@@ -128,15 +128,25 @@ impl Tally {
 
     /// Whether so many texts were unlike any topic that the model should be updated.
     pub fn is_unusual(&self, model: &Model) -> bool {
-        let (n, usual) = (self.documents as f64, f64::from(super::familiarity::USUAL_REFUSALS).max(model.summary.unmatched as f64 / model.summary.documents as f64));
+        let (n, usual) = (
+            self.documents as f64,
+            f64::from(super::familiarity::USUAL_REFUSALS)
+                .max(model.summary.unmatched as f64 / model.summary.documents as f64),
+        );
         // Twice the usual share, and three standard errors more so that a small batch raises no alarm.
-        (self.refused[Reason::Unfamiliar as usize] + self.refused[Reason::NoKnownWords as usize]) as f64 > 2.0 * usual * n + 3.0 * (usual * n).sqrt() + 2.0
+        (self.refused[Reason::Unfamiliar as usize] + self.refused[Reason::NoKnownWords as usize]) as f64
+            > 2.0 * usual * n + 3.0 * (usual * n).sqrt() + 2.0
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "classified {} document(s); {} with no matching topic", self.documents, self.refused.iter().sum::<usize>())?;
+        write!(
+            out,
+            "classified {} document(s); {} with no matching topic",
+            self.documents,
+            self.refused.iter().sum::<usize>()
+        )?;
         let counted = Reason::ALL.iter().zip(self.refused).filter(|(_, count)| *count > 0);
         let reasons: Vec<_> = counted.map(|(reason, count)| format!("{reason}: {count}")).collect();
         if reasons.is_empty() { Ok(()) } else { write!(out, " ({})", reasons.join(", ")) }

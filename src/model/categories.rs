@@ -60,7 +60,8 @@ impl Category {
     /// # Ok::<(), latenta::Error>(())
     /// ```
     pub fn parse(toml: &str) -> Result<Vec<Self>> {
-        const HINT: &str = "write each as [name], or [\"two words\"], with optional lists `words` and `examples` under it";
+        const HINT: &str =
+            "write each as [name], or [\"two words\"], with optional lists `words` and `examples` under it";
         let invalid = |cause: String| Error::InvalidCategories(format!("{}; {HINT}", cause.trim_end()));
         let tables: toml::Table = toml.parse().map_err(|error: toml::de::Error| invalid(error.to_string()))?;
         if tables.is_empty() {
@@ -74,7 +75,11 @@ impl Category {
     }
 
     pub(super) fn seeds(&self) -> Vec<String> {
-        if self.words.is_empty() && self.examples.is_empty() && !self.is_label { vec![self.name.clone()] } else { self.words.clone() }
+        if self.words.is_empty() && self.examples.is_empty() && !self.is_label {
+            vec![self.name.clone()]
+        } else {
+            self.words.clone()
+        }
     }
 }
 

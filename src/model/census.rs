@@ -32,9 +32,9 @@ impl Members {
         self.size += 1;
         self.rows.extend(rows);
         let rank = self.typical.partition_point(|(other, _)| *other >= typicality);
-        // A copy is exactly as typical as its original.
-        if rank < TYPICAL && (rank == 0 || self.typical[rank - 1].0 != typicality) {
-            let text = &document.text[..document.text.floor_char_boundary(TYPICAL_BYTES)];
+        let text = &document.text[..document.text.floor_char_boundary(TYPICAL_BYTES)];
+        let is_copy = |(other, original): &(f32, Document)| *other == typicality && original.text == text;
+        if rank < TYPICAL && !self.typical[..rank].iter().any(is_copy) {
             self.typical.insert(rank, (typicality, Document::new(&document.id, text)));
             self.typical.truncate(TYPICAL);
         }
@@ -50,7 +50,8 @@ pub(super) struct Census {
 impl Census {
     /// `positions` gives the place in `corpus` of each training row's document.
     pub fn take(model: &Model, corpus: &Corpus, positions: &[Option<usize>], progress: &dyn Progress) -> Result<Self> {
-        let mut rows: Vec<_> = positions.iter().enumerate().filter_map(|(row, position)| Some(((*position)?, row))).collect();
+        let mut rows: Vec<_> =
+            positions.iter().enumerate().filter_map(|(row, position)| Some(((*position)?, row))).collect();
         rows.sort_unstable();
         let (positions, rows): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         let (mut census, mut position, mut next) = (Self { members: BTreeMap::new(), unmatched: 0 }, 0, 0);
@@ -66,7 +67,9 @@ impl Census {
                     census.unmatched += 1;
                     continue;
                 }
-                let mut add = |place, typicality| census.members.entry(place).or_default().add(document, typicality, &rows[first..next]);
+                let mut add = |place, typicality| {
+                    census.members.entry(place).or_default().add(document, typicality, &rows[first..next])
+                };
                 add((verdict.topic, None), verdict.similarity * verdict.confidence);
                 if let Some(subtopic) = verdict.subtopic {
                     add((verdict.topic, Some(subtopic.id)), subtopic.similarity * subtopic.probability);
@@ -82,11 +85,16 @@ impl Census {
         let members = |place: Place| self.members.get(&place).unwrap_or(&none);
         let vocabulary = &model.locator.vocabulary;
         // Topics are told apart from each other, and subtopics from their siblings.
-        let subtopics = |(index, topic): (usize, &Topic)| topic.subtopics.iter().map(|sub| (index, Some(sub.id))).collect();
+        let subtopics =
+            |(index, topic): (usize, &Topic)| topic.subtopics.iter().map(|sub| (index, Some(sub.id))).collect();
         let mut families: Vec<Vec<Place>> = vec![(0..model.topics.len()).map(|index| (index, None)).collect()];
         families.extend(model.topics.iter().enumerate().map(subtopics).filter(|family: &Vec<_>| !family.is_empty()));
         let describe_family = |family: &Vec<Place>| {
-            let best = distinctive_terms(terms, &Vec::from_iter(family.iter().map(|&place| &members(place).rows[..])), vocabulary);
+            let best = distinctive_terms(
+                terms,
+                &Vec::from_iter(family.iter().map(|&place| &members(place).rows[..])),
+                vocabulary,
+            );
             let describe = |reader: &mut Reader, (&place, best): (&Place, Vec<_>)| {
                 let typical = &members(place).typical;
                 let texts: Vec<_> = typical.iter().map(|(_, document)| document.text.as_str()).collect();
@@ -99,13 +107,15 @@ impl Census {
         let mut namer = Namer::new(model.all_topics().map(|topic| topic.name.as_str()));
         let (mut new_ids, next_id) = (BTreeMap::new(), &mut model.next_id);
         let mut fill = |topics: &mut [Topic], place: &dyn Fn(usize, &Topic) -> Place| {
-            let mut order: Vec<_> = topics.iter_mut().enumerate().map(|(index, topic)| (place(index, topic), topic)).collect();
+            let mut order: Vec<_> =
+                topics.iter_mut().enumerate().map(|(index, topic)| (place(index, topic), topic)).collect();
             order.sort_by_key(|(place, _)| std::cmp::Reverse(members(*place).size));
             for (place, topic) in order {
                 let (phrases, examples) = descriptions.remove(&place).unwrap_or_default();
                 (topic.size, topic.examples) = (members(place).size, examples);
                 if !phrases.is_empty() {
-                    (topic.terms, topic.weights) = phrases.iter().take(TERMS).map(|(phrase, weight)| (phrase.text.clone(), *weight)).unzip();
+                    (topic.terms, topic.weights) =
+                        phrases.iter().take(TERMS).map(|(phrase, weight)| (phrase.text.clone(), *weight)).unzip();
                 }
                 if topic.name.is_empty() {
                     new_ids.insert(topic.id, *next_id);
@@ -136,7 +146,8 @@ fn examples(typical: &[(f32, Document)], model: &Model, reader: &mut Reader) -> 
     let is_fresh = |document: &&Document| {
         reader.read(&model.locator.vocabulary, &document.text);
         let terms: BTreeSet<_> = reader.row().columns.iter().copied().collect();
-        let is_fresh = chosen.iter().all(|other| terms.intersection(other).count() * 10 <= terms.union(other).count() * 7);
+        let is_fresh =
+            chosen.iter().all(|other| terms.intersection(other).count() * 10 <= terms.union(other).count() * 7);
         chosen.extend(is_fresh.then_some(terms));
         is_fresh
     };

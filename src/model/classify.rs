@@ -95,7 +95,12 @@ impl Model {
     }
 
     /// Classifies labelled `documents` and adds them to a running evaluation.
-    pub fn evaluate_batch(&self, documents: &[Document], options: &ClassifyOptions, evaluator: &mut Evaluator) -> Result<Vec<Answer<'_>>> {
+    pub fn evaluate_batch(
+        &self,
+        documents: &[Document],
+        options: &ClassifyOptions,
+        evaluator: &mut Evaluator,
+    ) -> Result<Vec<Answer<'_>>> {
         let answers = self.classify_batch(documents, options)?;
         for (document, answer) in documents.iter().zip(&answers) {
             let label = document.usable_label().ok_or_else(|| Error::Unlabelled { id: document.id.clone() })?;
@@ -105,7 +110,11 @@ impl Model {
     }
 
     /// Reads and locates each text, and collects what `visit` makes of it.
-    pub(super) fn map_texts<T: Send>(&self, texts: &[impl AsText], visit: impl Fn(&mut Workspace) -> T + Sync) -> Result<Vec<T>> {
+    pub(super) fn map_texts<T: Send>(
+        &self,
+        texts: &[impl AsText],
+        visit: impl Fn(&mut Workspace) -> T + Sync,
+    ) -> Result<Vec<T>> {
         let vectors = self.locator.sentence_vectors(texts, &())?;
         let one = |lease: &mut Lease, index: usize| {
             let workspace = lease.workspace();
@@ -127,7 +136,8 @@ impl Model {
     pub(super) fn judge(&self, workspace: &mut Workspace) -> Verdict {
         let Workspace { reader, position, in_space, scores, sub_scores, probabilities } = workspace;
         let row = reader.row();
-        let is_blank = row.columns.is_empty() && position[self.locator.space.axes.width..].iter().all(|&value| value == 0.0);
+        let is_blank =
+            row.columns.is_empty() && position[self.locator.space.axes.width..].iter().all(|&value| value == 0.0);
         self.classifier.score(row, position, scores);
         probabilities.clear();
         probabilities.resize(self.topics.len(), 0.0);
@@ -152,10 +162,24 @@ impl Model {
             let cluster = argmax(&sub_scores.probabilities);
             let id = subtopics.ids[cluster];
             let own = subtopics.ids.iter().zip(&sub_scores.probabilities).filter(|(other, _)| **other == id);
-            SubVerdict { cluster, id, probability: own.map(|(_, share)| share).sum(), similarity: sub_scores.cosines[cluster] }
+            SubVerdict {
+                cluster,
+                id,
+                probability: own.map(|(_, share)| share).sum(),
+                similarity: sub_scores.cosines[cluster],
+            }
         });
         let cluster = if outside > probabilities[topic] { argmax(&scores.probabilities) } else { part };
-        Verdict { topic, part, cluster, confidence: probabilities[topic], similarity: scores.cosines[part], subtopic, familiarity, reason }
+        Verdict {
+            topic,
+            part,
+            cluster,
+            confidence: probabilities[topic],
+            similarity: scores.cosines[part],
+            subtopic,
+            familiarity,
+            reason,
+        }
     }
 
     pub(super) fn answer(&self, workspace: &mut Workspace, options: &ClassifyOptions) -> Answer<'_> {
@@ -170,7 +194,8 @@ impl Model {
         let reason = verdict.reason.or(doubt).filter(|_| !options.force);
         let given = reason.is_none().then_some(best);
         let found = given.and(verdict.subtopic);
-        let subtopic = found.and_then(|found| self.topics[verdict.topic].subtopics.iter().find(|topic| topic.id == found.id));
+        let subtopic =
+            found.and_then(|found| self.topics[verdict.topic].subtopics.iter().find(|topic| topic.id == found.id));
         let mut top = Vec::new();
         if options.top > 0 && reason != Some(Reason::NoKnownWords) {
             let probabilities = &workspace.probabilities;
@@ -186,7 +211,8 @@ impl Model {
             reason,
             subtopic: subtopic.map(|subtopic| subtopic.name.as_str()),
             subtopic_id: subtopic.map(|subtopic| subtopic.id),
-            subtopic_confidence: found.map(|found| rounded(workspace.scores.probabilities[verdict.part] * found.probability)),
+            subtopic_confidence: found
+                .map(|found| rounded(workspace.scores.probabilities[verdict.part] * found.probability)),
             top,
             words: if options.explain && given.is_some() { self.explain(verdict, workspace) } else { Vec::new() },
             best,
@@ -196,7 +222,8 @@ impl Model {
     /// The text's terms that are likelier in the chosen part than in the corpus, by how much they add to its score.
     fn explain(&self, verdict: &Verdict, workspace: &Workspace) -> Vec<&str> {
         let support = |(term, weight): (usize, f32)| (term, weight * self.classifier.lift(term, verdict.part));
-        let mut terms: Vec<_> = workspace.reader.row().iter().map(support).filter(|(_, support)| *support > 0.0).collect();
+        let mut terms: Vec<_> =
+            workspace.reader.row().iter().map(support).filter(|(_, support)| *support > 0.0).collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
         terms.iter().take(EXPLAINED).map(|&(term, _)| self.locator.vocabulary.word(term)).collect()
     }

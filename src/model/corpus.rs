@@ -115,7 +115,9 @@ impl Corpus {
         };
         let spooled = self.spool.iter().flat_map(move |spool| {
             self.spooled.iter().map(move |&(offset, length)| {
-                read(spool, offset, length).map(Cow::Owned).map_err(Error::io("read a temporary file in", std::env::temp_dir()))
+                read(spool, offset, length)
+                    .map(Cow::Owned)
+                    .map_err(Error::io("read a temporary file in", std::env::temp_dir()))
             })
         });
         in_batches(&self.held).chain(spooled).chain(in_batches(&self.last))

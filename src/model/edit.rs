@@ -65,7 +65,8 @@ impl Model {
 
     /// The pairs of topics that look like one, most alike first: their ids and the cosine of their centres.
     pub fn lookalikes(&self) -> Vec<(u32, u32, f32)> {
-        let owned = || self.parts.iter().enumerate().filter_map(|(index, part)| Some((index, self.topics[part.topic?].id)));
+        let owned =
+            || self.parts.iter().enumerate().filter_map(|(index, part)| Some((index, self.topics[part.topic?].id)));
         let pairs = owned().flat_map(|a| owned().filter(move |b| a.1 < b.1).map(move |b| (a, b)));
         let mut found: Vec<_> = pairs.map(|(a, b)| (a.1, b.1, self.classifier.likeness(a.0, b.0))).collect();
         found.retain(|pair| pair.2 >= LOOKALIKE_COSINE);
@@ -98,7 +99,8 @@ impl Topic {
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
         (self.terms, self.weights) = terms.into_iter().take(crate::topics::TERMS).unzip();
         // Each side shows in the examples.
-        self.examples.splice(self.examples.len().min(1)..self.examples.len().min(1), other.examples.into_iter().take(1));
+        self.examples
+            .splice(self.examples.len().min(1)..self.examples.len().min(1), other.examples.into_iter().take(1));
         self.examples.truncate(crate::topics::EXAMPLES);
         self.size += other.size;
         self.seeds.extend(other.seeds);

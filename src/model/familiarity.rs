@@ -15,6 +15,8 @@ use crate::text::spread;
 
 /// The share of a model's own kind of text that it may refuse.
 pub(super) const USUAL_REFUSALS: f32 = 0.05;
+/// A text that measures more is never refused, however uniform the corpus: a good part of it is understood.
+const HIGHEST_FLOOR: f32 = 0.35;
 /// Enough documents to place that quantile within a point.
 const SAMPLE: usize = 400;
 /// Norms are kept for 1, 2, 4 … words, up to two to this power; longer texts only score higher.
@@ -34,7 +36,7 @@ impl Norm {
         values.sort_by(f32::total_cmp);
         let quantile = |share: f32| values.get((share * values.len() as f32) as usize).copied().unwrap_or(0.0);
         let median = quantile(0.5);
-        Self { median, floor: quantile(USUAL_REFUSALS).min((1.0 - leeway) * median).clamp(0.0, 0.3) }
+        Self { median, floor: quantile(USUAL_REFUSALS).min((1.0 - leeway) * median).clamp(0.0, HIGHEST_FLOOR) }
     }
 
     fn scale(self, value: f32) -> f32 {
@@ -68,7 +70,12 @@ impl Familiarity {
     /// `texts` are those of the rows of `matrix`, and `is_marginal` tells the terms that one row fewer would lose.
     pub fn fit(locator: &Locator, matrix: &SparseMatrix, texts: &[&str], is_marginal: &[bool]) -> Self {
         let rows: Vec<_> = spread(matrix.len(), SAMPLE).collect();
-        let start = || LeftOut { locator, is_marginal, reader: Reader::new(&locator.vocabulary), own: vec![0.0; matrix.width()] };
+        let start = || LeftOut {
+            locator,
+            is_marginal,
+            reader: Reader::new(&locator.vocabulary),
+            own: vec![0.0; matrix.width()],
+        };
         let measure = |left_out: &mut LeftOut, &row: &usize| left_out.measures(texts[row], matrix.row(row));
         let measures: Vec<_> = rows.par_iter().with_min_len(50).map_init(start, measure).collect();
         let norm = |power: usize| {
@@ -129,7 +136,8 @@ impl LeftOut<'_> {
             let kept = Row { columns: &columns, values: &values };
             space.project(kept, &mut projection);
             add_scaled(&mut projection, -kept.iter().map(|(term, weight)| weight * self.own[term]).sum::<f32>(), &pull);
-            let known = words.iter().filter(|(_, column)| column.is_some_and(|term| !self.is_marginal[term as usize])).count();
+            let known =
+                words.iter().filter(|(_, column)| column.is_some_and(|term| !self.is_marginal[term as usize])).count();
             measure((dot(&projection, &projection) / dot(&values, &values).max(1e-12)).sqrt(), known, words.len())
         };
         let lengths = (0..=LONGEST).map(|power| 1 << power).take_while(|length| 3 * length <= 4 * words.len());

@@ -12,7 +12,7 @@ use super::{Category, Change, Corpus, Model, Note, Params, Progress, Summary, To
 use crate::{AsText, Document, Error, Result};
 
 /// Below this mean confidence, a new document's topic is in real doubt.
-const UNSTABLE: f32 = 0.65;
+const UNSTABLE: f32 = 0.68;
 
 /// A new model, and what its fit has to tell.
 #[derive(Debug)]
@@ -42,21 +42,33 @@ impl Params {
 
 impl ValidParams {
     pub(super) fn train(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Fitted> {
-        crate::tick("read");
         let sample = corpus.sample(self.sample_size, self.use_labels, self.seed)?;
         let mut documents: Vec<_> = sample.iter().map(|(_, document)| &**document).collect();
         let (categories, mut pins) = self.categories_and_pins(&documents)?;
-        let examples = categories.iter().enumerate().flat_map(|(index, category)| category.examples.iter().map(move |text| (index, text)));
-        let (example_pins, examples): (Vec<_>, Vec<_>) = examples.map(|(index, text)| (Some(index), Document::new("", text))).unzip();
+        let examples = categories
+            .iter()
+            .enumerate()
+            .flat_map(|(index, category)| category.examples.iter().map(move |text| (index, text)));
+        let (example_pins, examples): (Vec<_>, Vec<_>) =
+            examples.map(|(index, text)| (Some(index), Document::new("", text))).unzip();
         let sentences = Sentences::choose(self.embedder.as_deref(), &documents, progress)?;
         documents.extend(&examples);
         pins.extend(example_pins);
         let seeds: Vec<_> = categories.iter().flat_map(Category::seeds).collect();
-        let material = Material { documents, pins, seeds: seeds.iter().map(String::as_str).collect(), sentences, categories: categories.len() };
+        let material = Material {
+            documents,
+            pins,
+            seeds: seeds.iter().map(String::as_str).collect(),
+            sentences,
+            categories: categories.len(),
+        };
 
         let training = Training::new(self, &material, progress)?;
-        let plan = if categories.is_empty() { Plan::discovered(self, &training)? } else { Plan::named(self, &training, &categories)? };
-        crate::tick("topics");
+        let plan = if categories.is_empty() {
+            Plan::discovered(self, &training)?
+        } else {
+            Plan::named(self, &training, &categories)?
+        };
         let mut fitted = self.finish(training, plan, categories.len() as u32, corpus, &sample, progress)?;
         fitted.model.summary.categories = categories.len();
         fitted.model.lineage = fitted.model.identity();
@@ -69,7 +81,8 @@ impl ValidParams {
         if !self.use_labels {
             return Ok((categories, vec![None; documents.len()]));
         }
-        let mut places: std::collections::BTreeMap<_, _> = categories.iter().map(|category| name_key(&category.name)).zip(0..).collect();
+        let mut places: std::collections::BTreeMap<_, _> =
+            categories.iter().map(|category| name_key(&category.name)).zip(0..).collect();
         let mut pin = |label: &str| {
             *places.entry(name_key(label)).or_insert_with(|| {
                 categories.push(Category::labelled(label));
@@ -98,7 +111,6 @@ impl ValidParams {
             plan.subdivide(self, &training, count);
         }
         let classifier = plan.found.classifier(&training.points);
-        crate::tick("classifier");
         let Training { locator, points, sources, languages, mut familiarity, mut notes, .. } = training;
         if locator.sentences.is_some() {
             familiarity = familiarity.with_cosines(plan.found.left_out_cosines(&points));
@@ -126,12 +138,11 @@ impl ValidParams {
             edited: false,
             workspaces: Default::default(),
         };
-        let positions: Vec<_> = sources.iter().map(|&source| sample.get(source).map(|(position, _)| *position)).collect();
+        let positions: Vec<_> =
+            sources.iter().map(|&source| sample.get(source).map(|(position, _)| *position)).collect();
         let census = Census::take(&model, corpus, &positions, progress)?;
-        crate::tick("census");
         model.summary.unmatched = census.unmatched;
         census.describe(&mut model, &points.terms);
-        crate::tick("describe");
 
         let topics = model.topics.clone();
         if !self.keep_examples {

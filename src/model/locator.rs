@@ -12,6 +12,9 @@ use crate::lsa::{LatentSpace, Vocabulary};
 use crate::topics::recentre;
 use crate::{AsText, Result};
 
+/// The sentence vector's share of a position's squared length. The rest is LSA's, which knows the corpus's jargon.
+const SENTENCE_SHARE: f32 = 0.8;
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Locator {
     pub vocabulary: Vocabulary,
@@ -56,9 +59,9 @@ impl Locator {
         let Some(vector) = vector else { return in_space };
         sentence.copy_from_slice(vector);
         if let Some(origins) = self.origins.split_at_checked(latent.len()) {
-            // The share of the sentence vector in a squared length.
-            let share = crate::knob_static!("SSHARE", 0.8);
-            for (part, origin, share) in [(latent, origins.0, 1.0 - share), (sentence, origins.1, share)] {
+            for (part, origin, share) in
+                [(latent, origins.0, 1.0 - SENTENCE_SHARE), (sentence, origins.1, SENTENCE_SHARE)]
+            {
                 recentre(part, origin);
                 part.iter_mut().for_each(|value| *value *= share.sqrt());
             }

@@ -153,7 +153,10 @@ setters! {
 
 impl ValidParams {
     pub(super) fn lsa(&self) -> Lsa {
-        Lsa::new().dims(self.dims).centering(self.centering).seed(self.seed)
+        let lsa = Lsa::new().dims(self.dims).centering(self.centering).seed(self.seed);
+        // Topics need only the subspace, which three rounds find. Other settings are for reading the values too.
+        let is_default = (self.weighting, self.centering) == Default::default() && self.dims != Dims::Elbow;
+        if is_default { lsa.iterations(3) } else { lsa }
     }
 }
 

@@ -69,7 +69,11 @@ impl Plan {
         let Training { points, pins, .. } = training;
         let extra = match params.topics {
             Count::Fixed(count) if count < categories.len() => {
-                return Err(Error::invalid("topics", count, format!("at least the number of categories, {}", categories.len())));
+                return Err(Error::invalid(
+                    "topics",
+                    count,
+                    format!("at least the number of categories, {}", categories.len()),
+                ));
             }
             Count::Fixed(count) => count - categories.len(),
             Count::Auto => 0,
@@ -98,12 +102,19 @@ impl Plan {
             }
             (_, live) => live + extra,
         };
-        let beside = if total > anchors.len() { topics::beside(points, &anchors, total, params.seed) } else { Vec::new() };
+        let mut beside =
+            if total > anchors.len() { topics::beside(points, &anchors, total, params.seed) } else { Vec::new() };
+        beside.retain(|rows| extra > 0 || anchors[0].is_foreign(rows));
         let found = topics::anchored(points, anchors, &beside, pins);
         if extra == 0 {
             owners.resize(found.partition.count, None);
         }
-        let topic = |(id, category): (u32, &Category)| Topic { id, name: category.name.clone(), seeds: category.seeds(), ..Topic::default() };
+        let topic = |(id, category): (u32, &Category)| Topic {
+            id,
+            name: category.name.clone(),
+            seeds: category.seeds(),
+            ..Topic::default()
+        };
         Ok(Self { notes, ..Self::new(found, (0..).zip(categories).map(topic).collect(), owners) })
     }
 
@@ -112,7 +123,8 @@ impl Plan {
         let groups = self.found.partition.groups();
         let divide = |(part, rows): (&Part, &Vec<usize>)| {
             let most = rows.len() / SUBTOPIC_SIZE.max(params.min_topic_size);
-            let is_refrain = rows.first().is_some_and(|row| training.refrains.iter().any(|refrain| refrain.contains(row)));
+            let is_refrain =
+                rows.first().is_some_and(|row| training.refrains.iter().any(|refrain| refrain.contains(row)));
             if most < 2 || is_refrain || part.topic.is_none() || part.subtopics.is_some() {
                 return None;
             }
@@ -135,8 +147,15 @@ impl Plan {
 }
 
 /// Clusters `points`. Also gives the scores of the counts, if one was chosen, and how many small clusters were folded.
-fn divide(params: &ValidParams, points: &Points, count: Count, is_for_subtopics: bool, copies: impl Fn(usize) -> f32) -> (Found, Vec<CountScore>, usize) {
-    let (mut found, scores) = Quest { count: count.fixed(), refine: params.refine, is_for_subtopics, seed: params.seed }.pursue(points);
+fn divide(
+    params: &ValidParams,
+    points: &Points,
+    count: Count,
+    is_for_subtopics: bool,
+    copies: impl Fn(usize) -> f32,
+) -> (Found, Vec<CountScore>, usize) {
+    let (mut found, scores) =
+        Quest { count: count.fixed(), refine: params.refine, is_for_subtopics, seed: params.seed }.pursue(points);
     let before = found.partition.count;
     topics::fold_small(points, &mut found.partition, copies, params.min_topic_size);
     let folded = before - found.partition.count;
@@ -144,7 +163,12 @@ fn divide(params: &ValidParams, points: &Points, count: Count, is_for_subtopics:
 }
 
 /// Where a category should be; none if nothing in the corpus points to it.
-fn anchor(training: &Training, category: &Category, examples: &[usize], notes: &mut Vec<Note>) -> Result<Option<Anchor>> {
+fn anchor(
+    training: &Training,
+    category: &Category,
+    examples: &[usize],
+    notes: &mut Vec<Note>,
+) -> Result<Option<Anchor>> {
     let Training { locator, points, .. } = training;
     let (seeds, mut reader) = (category.seeds(), Reader::new(&locator.vocabulary));
     for seed in &seeds {

@@ -31,7 +31,9 @@ impl Sentences {
     pub fn choose(embedder: Option<&str>, texts: &[impl AsText], progress: &dyn Progress) -> Result<Option<Self>> {
         let new = |embedder, dims, loaded| Some(Self { embedder, dims, loaded, remembered: Arc::default() });
         Ok(match (embedder, texts.iter().find_map(AsText::vector)) {
-            (Some(_), Some(_)) => return Err(Error::Vectors("both an embedder and vectors were given; use one".into())),
+            (Some(_), Some(_)) => {
+                return Err(Error::Vectors("both an embedder and vectors were given; use one".into()));
+            }
             (Some(name), None) => {
                 let loaded = load(name, progress)?;
                 new(Some((loaded.name().to_owned(), loaded.hash())), loaded.dims(), OnceLock::from(loaded))
@@ -48,7 +50,9 @@ impl Sentences {
     /// The embedder, from `place` if given, once it is known to be the one that the model was fitted with.
     pub fn embedder(&self, place: Option<&str>, progress: &dyn Progress) -> Result<&Embedder> {
         let Some((name, hash)) = &self.embedder else {
-            return Err(Error::Vectors("the model was fitted on supplied vectors; give a vector with each text".into()));
+            return Err(Error::Vectors(
+                "the model was fitted on supplied vectors; give a vector with each text".into(),
+            ));
         };
         if let (Some(loaded), None) = (self.loaded.get(), place) {
             return Ok(loaded);
@@ -87,7 +91,9 @@ impl Sentences {
         const BATCH: usize = 512;
         for (batch, indices) in missing.chunks(BATCH).enumerate() {
             progress.reach(Stage::Embed, batch * BATCH, missing.len())?;
-            let embedded = self.embedder(None, progress)?.embed(&Vec::from_iter(indices.iter().map(|&index| texts[index].text())))?;
+            let embedded = self
+                .embedder(None, progress)?
+                .embed(&Vec::from_iter(indices.iter().map(|&index| texts[index].text())))?;
             for (&index, vector) in indices.iter().zip(embedded.rows()) {
                 vectors.row_mut(index).iter_mut().zip(vector).for_each(|(out, &value)| *out = value);
             }

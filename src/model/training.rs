@@ -51,10 +51,14 @@ impl Training {
         progress.reach(Stage::Vocabulary, 0, 0)?;
         let texts: Vec<_> = documents.iter().map(|document| document.text.as_str()).collect();
         let languages = params.language.map_or_else(|| detect(&texts), |language| vec![(language, 1.0)]);
-        crate::tick("detect");
-        let has_vector = |text: usize| vectors.as_ref().is_some_and(|vectors| vectors.row(text).iter().any(|&value| value != 0.0));
+        let has_vector =
+            |text: usize| vectors.as_ref().is_some_and(|vectors| vectors.row(text).iter().any(|&value| value != 0.0));
         let Learned { vocabulary, mut matrix, sources, refrains, copies, left_out, is_marginal } = VocabularyParams {
-            analyzer: Analyzer::new(&Vec::from_iter(languages.iter().map(|language| language.0)), &params.stop_words, seeds),
+            analyzer: Analyzer::new(
+                &Vec::from_iter(languages.iter().map(|language| language.0)),
+                &params.stop_words,
+                seeds,
+            ),
             weighting: params.weighting,
             min_df: params.min_df,
             max_df: params.max_df,
@@ -75,29 +79,37 @@ impl Training {
         let is_steered = material.categories > 0;
         let topics = params.topics.fixed().unwrap_or(0).max(material.categories);
         let space = params.lsa().fit_for(&matrix, Purpose { topics, is_steered })?;
-        crate::tick("svd");
         let rows = vectors.as_ref().map(|vectors| vectors.select(sources.iter().copied()));
         if let (Some(sentences), Some(vectors)) = (&mut sentences, vectors) {
             sentences.remember(documents, vectors);
         }
         // The fewer terms a text has, the more of its last coordinates is noise.
         let terms_per_row = matrix.entries().values.len() as f32 / matrix.len() as f32;
-        let emphasis = if params.refine && !is_steered { (crate::knob("SP", 2.5) / terms_per_row.sqrt()).min(0.9) } else { 0.0 };
+        let emphasis = if params.refine && !is_steered { (2.5 / terms_per_row.sqrt()).min(0.9) } else { 0.0 };
         let mut locator = Locator::new(vocabulary, space, sentences, emphasis);
         if let Some(rows) = &rows {
             locator.centre_on(&matrix, rows);
         }
-        let familiarity = Familiarity::fit(&locator, &matrix, &Vec::from_iter(sources.iter().map(|&text| texts[text])), &is_marginal);
-        crate::tick("familiarity");
+        let familiarity =
+            Familiarity::fit(&locator, &matrix, &Vec::from_iter(sources.iter().map(|&text| texts[text])), &is_marginal);
         let positions = locator.locate_all(&matrix, rows.as_ref());
         if params.weighting != Weighting::TfIdf {
             (0..matrix.len()).for_each(|row| _ = normalize(matrix.row_values_mut(row)));
         }
         let blend = Blend::new(rows.is_some(), is_steered);
         let points = Points::new(matrix, positions, if params.refine { blend } else { blend.by_position_alone() });
-        crate::tick("points");
         progress.reach(Stage::Topics, 0, 0)?;
         let pins = sources.iter().map(|&source| pins[source]).collect();
-        Ok(Self { locator, points, sources, pins, refrains, copies, familiarity, languages, notes: notes.into_iter().flatten().collect() })
+        Ok(Self {
+            locator,
+            points,
+            sources,
+            pins,
+            refrains,
+            copies,
+            familiarity,
+            languages,
+            notes: notes.into_iter().flatten().collect(),
+        })
     }
 }

@@ -85,19 +85,30 @@ impl Model {
             document.usable_label().filter(|_| options.use_labels).and_then(|label| self.leaf_named(label, verdict))
         };
         let mut pinned: Vec<_> = documents.iter().zip(&verdicts).map(labelled).collect();
-        let answered = |verdict: &Verdict| (verdict.cluster, verdict.subtopic.filter(|_| verdict.cluster == verdict.part).map_or(0, |sub| sub.cluster));
-        let mut leaves: Vec<_> = pinned.iter().zip(&verdicts).map(|(pin, verdict)| pin.unwrap_or(answered(verdict))).collect();
+        let answered = |verdict: &Verdict| {
+            (verdict.cluster, verdict.subtopic.filter(|_| verdict.cluster == verdict.part).map_or(0, |sub| sub.cluster))
+        };
+        let mut leaves: Vec<_> =
+            pinned.iter().zip(&verdicts).map(|(pin, verdict)| pin.unwrap_or(answered(verdict))).collect();
 
         // Documents that fit poorly may belong to a new theme, so they don't show that a topic is alive.
-        let mut present: Vec<_> = self.parts.iter().map(|part| vec![0; part.subtopics.as_ref().map_or(1, |sub| sub.ids.len())]).collect();
+        let mut present: Vec<_> =
+            self.parts.iter().map(|part| vec![0; part.subtopics.as_ref().map_or(1, |sub| sub.ids.len())]).collect();
         let fitting = (0..leaves.len()).filter(|&index| pinned[index].is_some() || verdicts[index].familiarity > 0.5);
         fitting.for_each(|index| present[leaves[index].0][leaves[index].1] += 1);
         let scale = documents.len() as f64 / self.summary.documents.max(1) as f64;
         let is_absent = |index: usize| {
-            let count: usize = self.parts.iter().zip(&present).filter(|(part, _)| part.topic == Some(index)).flat_map(|(_, counts)| counts).sum();
+            let count: usize = self
+                .parts
+                .iter()
+                .zip(&present)
+                .filter(|(part, _)| part.topic == Some(index))
+                .flat_map(|(_, counts)| counts)
+                .sum();
             count as f64 <= QUIET * scale * self.topics[index].size as f64
         };
-        let kept_topics: Vec<_> = (0..self.topics.len()).filter(|&index| !(options.prune && is_absent(index))).collect();
+        let kept_topics: Vec<_> =
+            (0..self.topics.len()).filter(|&index| !(options.prune && is_absent(index))).collect();
         let is_kept = |&part: &usize| self.parts[part].topic.is_none_or(|topic| kept_topics.contains(&topic));
         let kept: Vec<_> = (0..self.parts.len()).filter(is_kept).collect();
         let (memory_leaves, memories) = self.memories(&kept, &present, documents.len());
@@ -108,7 +119,11 @@ impl Model {
         let cluster = |leaf: Leaf| kept.iter().position(|&part| part == leaf.0);
         let pins = pinned.iter().map(|pin| pin.and_then(cluster)).collect();
         let seeds = self.topics.iter().flat_map(|topic| &topic.seeds).map(String::as_str).collect();
-        let training = Training::new(params, &Material { documents, pins, seeds, sentences: old.locator.sentences, categories: self.summary.categories }, progress)?;
+        let training = Training::new(
+            params,
+            &Material { documents, pins, seeds, sentences: old.locator.sentences, categories: self.summary.categories },
+            progress,
+        )?;
 
         let starts = training.sources.iter().map(|&source| cluster(leaves[source]).unwrap_or(0));
         let mut partition = Partition::hard(starts, kept.len());
@@ -121,13 +136,19 @@ impl Model {
         topics::add_new_themes(&training.points, &mut partition, &familiarity, params.min_topic_size, params.seed);
         let found = topics::continued(&training.points, partition, training.pins.clone());
 
-        let owners = kept.iter().map(|&part| kept_topics.iter().position(|&topic| Some(topic) == self.parts[part].topic)).collect();
+        let owners = kept
+            .iter()
+            .map(|&part| kept_topics.iter().position(|&topic| Some(topic) == self.parts[part].topic))
+            .collect();
         let mut plan = Plan::new(found, kept_topics.iter().map(|&topic| self.topics[topic].clone()).collect(), owners);
         for ((part, &old_part), rows) in plan.parts.iter_mut().zip(&kept).zip(plan.found.partition.groups()) {
             part.subtopics = self.parts[old_part].subtopics.as_ref().map(|Subtopics { ids, .. }| {
                 let sources = rows.iter().map(|&row| training.sources[row]);
-                let start = sources.clone().map(|source| if leaves[source].0 == old_part { leaves[source].1 } else { 0 });
-                let pins = sources.map(|source| pinned[source].filter(|_| source >= sample.len()).map(|leaf| leaf.1)).collect();
+                let start =
+                    sources.clone().map(|source| if leaves[source].0 == old_part { leaves[source].1 } else { 0 });
+                let pins = sources
+                    .map(|source| pinned[source].filter(|_| source >= sample.len()).map(|leaf| leaf.1))
+                    .collect();
                 let points = training.points.zoom(&rows);
                 let found = topics::continued(&points, Partition::hard(start, ids.len()), pins);
                 Subtopics { classifier: found.classifier(&points), ids: ids.clone() }
@@ -161,10 +182,15 @@ impl Model {
         let mut memories = (Vec::new(), Vec::new());
         for &part in parts {
             for (leaf, &count) in present[part].iter().enumerate().filter(|(_, count)| **count < enough) {
-                let (classifier, cluster) = self.parts[part].subtopics.as_ref().map_or((&self.classifier, part), |sub| (&sub.classifier, leaf));
+                let (classifier, cluster) =
+                    self.parts[part].subtopics.as_ref().map_or((&self.classifier, part), |sub| (&sub.classifier, leaf));
                 let vector = self.locator.sentence_at(self.classifier.centre(part));
                 let texts = self.draw_texts(classifier, cluster, enough - count, &mut random);
-                memories.extend(texts.into_iter().map(|text| ((part, leaf), Document { text, vector: vector.clone(), ..Document::default() })));
+                memories.extend(
+                    texts
+                        .into_iter()
+                        .map(|text| ((part, leaf), Document { text, vector: vector.clone(), ..Document::default() })),
+                );
             }
         }
         memories
@@ -179,13 +205,21 @@ impl Model {
         };
         let Ok(terms) = WeightedIndex::new((0..vocabulary.single_words()).map(weight)) else { return Vec::new() };
         let length = self.summary.terms_per_document.max(4);
-        (0..count).map(|_| Vec::from_iter((0..length).map(|_| vocabulary.word(terms.sample(random)))).join(" ")).collect()
+        (0..count)
+            .map(|_| Vec::from_iter((0..length).map(|_| vocabulary.word(terms.sample(random)))).join(" "))
+            .collect()
     }
 }
 
 fn changes(old: &Model, new: &Model) -> Vec<Change> {
     let share = |topic: &Topic, model: &Model| topic.size as f64 / model.summary.documents.max(1) as f64;
-    let change = |topic: &Topic, change, previous_size, size| Change { id: topic.id, name: topic.name.clone(), change, previous_size, size };
+    let change = |topic: &Topic, change, previous_size, size| Change {
+        id: topic.id,
+        name: topic.name.clone(),
+        change,
+        previous_size,
+        size,
+    };
     let of_new = |topic: &Topic| {
         let Some(before) = old.topic(topic.id) else { return change(topic, Trend::Appeared, 0, topic.size) };
         // With old and new documents together, a topic can lose share without losing a document, or the reverse.
@@ -197,6 +231,10 @@ fn changes(old: &Model, new: &Model) -> Vec<Change> {
         };
         change(topic, trend, before.size, topic.size)
     };
-    let pruned = old.topics.iter().filter(|topic| new.topic(topic.id).is_none()).map(|topic| change(topic, Trend::Pruned, topic.size, 0));
+    let pruned = old
+        .topics
+        .iter()
+        .filter(|topic| new.topic(topic.id).is_none())
+        .map(|topic| change(topic, Trend::Pruned, topic.size, 0));
     new.topics.iter().map(of_new).chain(pruned).collect()
 }

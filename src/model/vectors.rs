@@ -31,7 +31,11 @@ impl Model {
     }
 
     /// [`classify_batch`](Self::classify_batch) and [`vectors`](Self::vectors) in one pass over the texts.
-    pub fn classify_with_vectors(&self, texts: &[impl AsText], options: &ClassifyOptions) -> Result<(Vec<Answer<'_>>, Array2<f32>)> {
+    pub fn classify_with_vectors(
+        &self,
+        texts: &[impl AsText],
+        options: &ClassifyOptions,
+    ) -> Result<(Vec<Answer<'_>>, Array2<f32>)> {
         options.check()?;
         let both = self.map_texts(texts, |workspace| (self.vector(workspace), self.answer(workspace, options)))?;
         let (vectors, answers) = both.into_iter().unzip();
@@ -66,7 +70,9 @@ impl Model {
     pub fn load_embedder(&self, place: Option<&str>, progress: &dyn Progress) -> Result<()> {
         match (&self.locator.sentences, place) {
             (Some(sentences), _) if sentences.name().is_some() => sentences.embedder(place, progress).map(drop),
-            (_, Some(place)) => Err(Error::Vectors(format!("the model uses no embedder; leave out {place}, or fit again with it"))),
+            (_, Some(place)) => {
+                Err(Error::Vectors(format!("the model uses no embedder; leave out {place}, or fit again with it")))
+            }
             (_, None) => Ok(()),
         }
     }

@@ -97,7 +97,11 @@ fn is_meaningful(word: &str) -> bool {
     let long_enough = chars.next().is_some_and(|first| chars.next().is_some() || scripts::stands_alone(first));
     // A pair with one of these particles straddles two Chinese words.
     let has_particle = !word.is_ascii() && word.contains(['的', '了', '是']);
-    long_enough && !has_particle && !word.ends_with("'t") && !word.ends_with("’t") && !word.chars().all(char::is_numeric)
+    long_enough
+        && !has_particle
+        && !word.ends_with("'t")
+        && !word.ends_with("’t")
+        && !word.chars().all(char::is_numeric)
 }
 
 pub(super) fn normalized(spelling: &str) -> Cow<'_, str> {

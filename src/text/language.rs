@@ -63,13 +63,17 @@ impl FromStr for Language {
             "chinese" => "zh",
             name => name,
         };
-        let is_named = |long: &str| whatlang::Lang::from_code(long).is_some_and(|l| l.eng_name().eq_ignore_ascii_case(name));
+        let is_named =
+            |long: &str| whatlang::Lang::from_code(long).is_some_and(|l| l.eng_name().eq_ignore_ascii_case(name));
         let algorithm = |name| frostem::Algorithm::from_name(name).ok();
-        let has_stemmer = |short: &str| algorithm(name).is_some() && algorithm(name) == frostem::Algorithm::from_name(short).ok();
-        Self::find(|short, long| name == short || name == long || is_named(long) || has_stemmer(short)).ok_or_else(|| {
-            let codes: Vec<_> = CODES.iter().map(|(code, _)| *code).collect();
-            Error::invalid("language", given, format!("one of {}", codes.join(", ")))
-        })
+        let has_stemmer =
+            |short: &str| algorithm(name).is_some() && algorithm(name) == frostem::Algorithm::from_name(short).ok();
+        Self::find(|short, long| name == short || name == long || is_named(long) || has_stemmer(short)).ok_or_else(
+            || {
+                let codes: Vec<_> = CODES.iter().map(|(code, _)| *code).collect();
+                Error::invalid("language", given, format!("one of {}", codes.join(", ")))
+            },
+        )
     }
 }
 

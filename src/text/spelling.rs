@@ -14,7 +14,8 @@ pub(crate) fn usual_spelling<'a>(spellings: impl Iterator<Item = (&'a str, usize
     let common: Vec<_> = spellings.filter(|(_, count)| count * 8 >= most).take(32).collect();
     let lower = |text: &'a str| text.chars().flat_map(char::to_lowercase);
     let score = |&&(text, count): &&(&'a str, usize)| {
-        let of_form: usize = common.iter().filter(|(other, _)| lower(other).eq(lower(text))).map(|(_, count)| count).sum();
+        let of_form: usize =
+            common.iter().filter(|(other, _)| lower(other).eq(lower(text))).map(|(_, count)| count).sum();
         // Headlines and the starts of sentences lend capitals to words that have none of their own.
         (of_form, count * if text.starts_with(char::is_uppercase) { 1 } else { 3 })
     };

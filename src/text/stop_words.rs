@@ -53,6 +53,7 @@ pub(super) fn of(language: Language) -> Vec<&'static str> {
 
 /// Whether a word is too general to name a topic. English stop words are so in any corpus: they come with titles and quotes.
 pub(crate) fn is_bland(word: &str) -> bool {
-    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| [BLAND, ENGLISH].into_iter().flat_map(str::split_whitespace).collect());
+    static WORDS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| [BLAND, ENGLISH].into_iter().flat_map(str::split_whitespace).collect());
     !super::analyzer::ACRONYMS.contains(&word) && WORDS.contains(&*word.to_lowercase())
 }

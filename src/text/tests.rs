@@ -38,7 +38,10 @@ fn the_stop_list_keeps_ordinary_nouns() {
 
 #[test]
 fn addresses_are_not_words() {
-    assert_eq!(words("mail jo.ß+x@post.example.org or see https://example.org/a?b=c now @noon"), ["mail", "or", "see", "now", "noon"]);
+    assert_eq!(
+        words("mail jo.ß+x@post.example.org or see https://example.org/a?b=c now @noon"),
+        ["mail", "or", "see", "now", "noon"]
+    );
     assert_eq!(words("联系a@example.org谢谢"), ["联系", "谢谢"]);
 }
 
@@ -83,7 +86,8 @@ fn every_snowball_language_has_stop_words() {
 fn languages_are_detected_alone_and_mixed() {
     let codes = |texts: &[&str]| Vec::from_iter(detect(texts).iter().map(|(language, _)| language.to_string()));
     let english = ["The council has voted to close the old bridge", "It is the best harvest that the valley has had"];
-    let german = ["Der Rat hat die alte Brücke für den Verkehr gesperrt", "Es ist die beste Ernte, die das Tal je hatte"];
+    let german =
+        ["Der Rat hat die alte Brücke für den Verkehr gesperrt", "Es ist die beste Ernte, die das Tal je hatte"];
     assert_eq!(codes(&english), ["en"]);
     assert_eq!(codes(&german), ["de"]);
     assert_eq!(codes(&[english, english, german].concat()), ["en", "de"]);

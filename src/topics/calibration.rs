@@ -9,7 +9,6 @@ use super::partition::Partition;
 use super::points::Points;
 use super::refine::Estimate;
 use crate::evaluate::best_match;
-use crate::knob;
 use crate::linalg::kernels::{argmax, ln, softmax};
 
 /// The result of a search on some of the documents.
@@ -29,7 +28,7 @@ pub(crate) struct Calibration {
 /// Replaces the scores of a text with this many `terms` by their softmax at a temperature. Scores count the
 /// terms as independent witnesses, which they are less and less as a text grows.
 fn soften(scores: &mut [f32], terms: usize) {
-    let temperature = crate::knob_static!("T0", 2.2) + crate::knob_static!("T1", 0.47) * ln(terms.clamp(1, 30) as f32);
+    let temperature = 2.1 + 0.4 * ln(terms.clamp(1, 30) as f32);
     softmax(scores, temperature.recip());
 }
 
@@ -65,15 +64,14 @@ impl Calibration {
         // Its terms, left out, do: in a sound fit they alone place two documents in three.
         let placed = answers.iter().filter(|answer| answer.2).count() as f32 / points.len() as f32;
         let support = if points.blend.has_sentences { 1.0 } else { above_chance(placed, count) / 0.66 };
-        if knob("V", 0.0) > 0.0 { eprintln!("overall {overall:.2} placed {placed:.2}"); }
         let trust = |(found_again, size): (&f32, &f32)| {
-            // One rival's verdict on one cluster is noisy, hence the mean with the verdict on all.
-            let own = knob("OWN", 0.5);
-            let stability = above_chance(own * found_again + (1.0 - own) * overall, count).powf(knob("TP", 1.1));
+            // The verdict on one cluster is noisy, hence the mean with the verdict on all.
+            let stability = above_chance((found_again + overall) / 2.0, count);
             // The rule of succession, with half a failure: few documents can't make a topic certain.
             stability.min(support) * (size + 0.5) / (size + 1.0)
         };
-        let mut calibration = Self { trust: found_again.iter().zip(&estimate.sizes).map(trust).collect(), expected: 0.0 };
+        let mut calibration =
+            Self { trust: found_again.iter().zip(&estimate.sizes).map(trust).collect(), expected: 0.0 };
         let confidence = |&(best, probability, _): &(usize, f32, bool)| calibration.temper(best, probability);
         calibration.expected = answers.iter().map(confidence).sum::<f32>() / points.len() as f32;
         calibration

@@ -38,7 +38,9 @@ impl Classifier {
         let count = estimate.sizes.len();
         let mut log_p = Dense::zeros(points.terms.width(), padded(count + 1));
         let total: f32 = points.mass.iter().sum();
-        for ((out, row), &sum) in log_p.values.chunks_exact_mut(padded(count + 1)).zip(estimate.log_p.rows()).zip(&points.term_sums) {
+        for ((out, row), &sum) in
+            log_p.values.chunks_exact_mut(padded(count + 1)).zip(estimate.log_p.rows()).zip(&points.term_sums)
+        {
             out[..count].copy_from_slice(&row[..count]);
             out[count] = ln((sum + 1e-3) / (total + 1e-3));
         }

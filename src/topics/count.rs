@@ -2,7 +2,7 @@
 //!
 //! A division into k clusters scores G · C / k^p: G is the gain in left-out term likelihood over one topic,
 //! C the mean cosine to the own centre, and p the price of complexity. No one price suits all corpora. A natural
-//! count stays the best over a wide range of prices; where none does, topics shade into each other, and a low
+//! count stays the best over a wide range of prices, and the smallest such is chosen; where none does, topics shade into each other, and a low
 //! price keeps them apart as far as the documents support it.
 
 use serde::{Deserialize, Serialize};
@@ -11,11 +11,15 @@ use super::discover::Search;
 use super::partition::Partition;
 use super::points::Points;
 use super::refine::Estimate;
-use crate::knob;
 
 /// The prices that are tried, evenly in √p, which gives large counts and small ones ranges of similar width.
 const PRICES: std::ops::Range<f32> = 0.25..1.2;
 const PRICE_STEPS: usize = 100;
+/// A count is natural if it wins at this many; on a smooth curve none wins at more than about 25. An uneven
+/// division needs more, since its largest cluster tends to be a mixture of what is left.
+const NATURAL_STEPS: f32 = 29.5;
+/// The price where few topics are wanted.
+const HIGH_PRICE: f32 = 0.9;
 /// The descent starts from this many clusters, and from four times as many if the best count is near that.
 const FIRST_START: usize = 64;
 const LAST_START: usize = 256;
@@ -31,13 +35,20 @@ pub struct CountScore {
     pub score: f32,
 }
 
-pub(super) struct Level {
-    pub partition: Partition,
+struct Level {
+    partition: Partition,
     /// G · C.
-    pub quality: f32,
+    quality: f32,
 }
 
 impl Level {
+    /// The perplexity of the clusters' sizes over their number: 1 if they are equal.
+    fn evenness(&self) -> f32 {
+        let shares =
+            self.partition.groups().into_iter().map(|rows| rows.len() as f32 / self.partition.members.len() as f32);
+        (-shares.map(|share| share * share.ln()).sum::<f32>()).exp() / self.partition.count as f32
+    }
+
     fn score(&self, price: f32) -> f32 {
         self.quality / (self.partition.count as f32).powf(price)
     }
@@ -51,21 +62,24 @@ pub(super) fn choose(points: &Points, wanted_few: bool, seed: u64) -> (Partition
     let mut start = FIRST_START;
     loop {
         let mut levels = descend(points, &whole, start.min(room), seed);
-        let Some((best, price)) = best_level(&levels, wanted_few) else {
+        let Some((best, price)) = best_level(&levels, points.len(), wanted_few) else {
             return (whole, vec![CountScore { topics: 1, score: 1.0 }]);
         };
         if levels[best].partition.count * 8 >= start * 7 && start < room.min(LAST_START) {
             start *= 4;
             continue;
         }
-        let score = |level: &Level| CountScore { topics: level.partition.count, score: level.score(price) / levels[best].score(price) };
+        let score = |level: &Level| CountScore {
+            topics: level.partition.count,
+            score: level.score(price) / levels[best].score(price),
+        };
         let scores = levels.iter().rev().map(score).collect();
         return (levels.swap_remove(best).partition, scores);
     }
 }
 
 /// The levels from `start` clusters down to two.
-pub(super) fn descend(points: &Points, whole: &Partition, start: usize, seed: u64) -> Vec<Level> {
+fn descend(points: &Points, whole: &Partition, start: usize, seed: u64) -> Vec<Level> {
     if start < 2 {
         return Vec::new();
     }
@@ -74,11 +88,13 @@ pub(super) fn descend(points: &Points, whole: &Partition, start: usize, seed: u6
     search.refine(2);
     let mut levels = Vec::new();
     loop {
-        search.refine(knob("S3", 2.0) as usize);
+        // Among few clusters a merge moves many documents, and a step costs little.
+        search.refine(if search.partition.count <= 6 { 6 } else { 2 });
         search.drop_empty();
         let (fit, count) = (search.estimate.mean_fit, search.partition.count);
         // Texts that share no terms can still share a meaning.
-        let gain = (fit.likelihood - base).max(0.0) + if points.blend.has_sentences { knob("SGAIN", 1.0) * fit.cosine.max(0.0) } else { 1e-3 };
+        let gain =
+            (fit.likelihood - base).max(0.0) + if points.blend.has_sentences { fit.cosine.max(0.0) } else { 1e-3 };
         if count >= 2 {
             levels.push(Level { partition: search.partition.clone(), quality: gain * fit.cosine.max(1e-3) });
         }
@@ -90,17 +106,21 @@ pub(super) fn descend(points: &Points, whole: &Partition, start: usize, seed: u6
     }
 }
 
-/// The best level, and the price at which to show it so.
-pub(super) fn best_level(levels: &[Level], wanted_few: bool) -> Option<(usize, f32)> {
-    let best_at = |price: f32| (0..levels.len()).max_by(|&a, &b| levels[a].score(price).total_cmp(&levels[b].score(price)));
+/// The best level for so many `documents`, and the price at which to show it so.
+fn best_level(levels: &[Level], documents: usize, wanted_few: bool) -> Option<(usize, f32)> {
+    let best_at =
+        |price: f32| (0..levels.len()).max_by(|&a, &b| levels[a].score(price).total_cmp(&levels[b].score(price)));
     let (low, high) = (PRICES.start.sqrt(), PRICES.end.sqrt());
     let prices = (0..PRICE_STEPS).map(|step| (low + (high - low) * step as f32 / PRICE_STEPS as f32).powi(2));
     let winners = prices.map(|price| Some((best_at(price)?, price))).collect::<Option<Vec<_>>>()?;
-    if knob("V", 0.0) > 0.0 { eprintln!("{}", winners.chunk_by(|a, b| a.0 == b.0).map(|r| format!("{}:{:.2}({})", levels[r[0].0].partition.count, r[0].1, r.len())).collect::<Vec<_>>().join(" ")); }
-    let longest = winners.chunk_by(|a, b| a.0 == b.0).max_by_key(|run| run.len())?;
-    if !wanted_few && longest.len() >= knob("NATURAL", 27.0) as usize {
-        return Some(longest[longest.len() / 2]);
+    let natural = winners
+        .chunk_by(|a, b| a.0 == b.0)
+        .rfind(|run| run.len() as f32 * levels[run[0].0].evenness().powi(3) >= NATURAL_STEPS);
+    // In a small corpus chance makes clusters too, so the price rises from 0.35 at 5,000 documents to 0.65 at 700.
+    let price = (0.35 + 0.15 * (5000.0 / documents as f32).ln()).clamp(0.35, 0.65);
+    match natural {
+        _ if wanted_few => Some((best_at(HIGH_PRICE)?, HIGH_PRICE)),
+        Some(run) => Some(run[run.len() / 2]),
+        None => Some((best_at(price)?, price)),
     }
-    let price = if wanted_few { knob("HIGHP", 0.9) } else { knob("LOWP", 0.35) };
-    Some((best_at(price)?, price))
 }

@@ -12,8 +12,14 @@ use super::points::Points;
 use super::refine::{Estimate, Guide};
 use super::seed::{halves, k_means, nearest};
 use super::{Found, Random};
-use crate::knob;
 use crate::text::mix;
+
+/// Steps of refinement between two rounds of merging: enough to price merges, since later rounds go on refining.
+const STEPS_BETWEEN: usize = 3;
+/// The share of the topics that a round of merging leaves.
+const ROUND_KEEPS: f32 = 0.7;
+/// Searches are repeated until they add up to about this much work, in entries × topics: some 50 ms.
+const BUDGET: usize = 8_000_000;
 
 /// One search for topics.
 pub(super) struct Search<'a> {
@@ -31,8 +37,8 @@ impl<'a> Search<'a> {
     pub fn start(points: &'a Points, count: usize, seed: u64) -> Self {
         let mut random = Random::seed_from_u64(seed);
         // The sample grows with the clusters and not with the corpus; for hundreds, less than in proportion.
-        let sample = (knob("PER", 30.0) as usize * count).min(3000.max(6 * count));
-        let centres = k_means(&points.positions, count, sample, knob("KITER", 4.0) as u64, &mut random);
+        let sample = (30 * count).min(3000.max(6 * count));
+        let centres = k_means(&points.positions, count, sample, 4, &mut random);
         let partition = Partition::hard(nearest(&points.positions, &centres).into_iter().map(|found| found.0), count);
         Self { random, ..Self::resume(points, partition, seed) }
     }
@@ -68,12 +74,12 @@ impl<'a> Search<'a> {
     }
 
     /// Merges down to `count` topics in rounds, refining between them.
-    fn descend(&mut self, count: usize, last_steps: usize) {
+    fn descend(&mut self, count: usize) {
         while self.partition.count > count {
-            self.refine(knob("S1", 3.0) as usize);
-            self.merge(count.max((self.partition.count as f32 * knob("KEEP", 0.7)) as usize));
+            self.refine(STEPS_BETWEEN);
+            self.merge(count.max((self.partition.count as f32 * ROUND_KEEPS) as usize));
         }
-        self.refine(last_steps);
+        self.refine(STEPS_BETWEEN + 1);
     }
 
     /// Splits one topic in two.
@@ -92,8 +98,8 @@ impl<'a> Search<'a> {
     fn repair(&mut self) {
         let (before, fit) = (self.partition.clone(), self.fit);
         before.groups().iter().filter(|rows| rows.len() >= 6).for_each(|rows| self.halve(rows));
-        self.descend(before.count, knob("S2", 4.0) as usize);
-        if self.fit < fit && knob("KEEPBEST", 1.0) > 0.0 {
+        self.descend(before.count);
+        if self.fit < fit {
             (self.partition, self.fit) = (before, fit);
         }
     }
@@ -126,15 +132,15 @@ fn some_of(points: &Points, size: usize, seed: u64) -> (Vec<usize>, Points) {
 /// A search from three times as many clusters as are wanted, so that each theme gets at least one. On a large
 /// corpus that descent is made on a sample.
 fn search(points: &Points, count: usize, seed: u64) -> Search<'_> {
-    let enough = knob("PERK", 1000.0) as usize * count.max(10);
+    let enough = 600 * count.max(10);
     if points.len() > enough + enough / 2 {
         let (_, some) = some_of(points, enough, seed);
         let mut search = Search::resume(points, search(&some, count, seed).estimate.extend_to(points), seed);
         search.refine(2);
         return search;
     }
-    let mut search = Search::start(points, (knob("OVER", 3.0) as usize * count + knob("PLUS", 2.0) as usize).min(points.len() / 2).max(count), seed);
-    search.descend(count, knob("S5", 3.0) as usize);
+    let mut search = Search::start(points, (3 * count + 2).min(points.len() / 2).max(count), seed);
+    search.descend(count);
     search
 }
 
@@ -166,11 +172,13 @@ impl Quest {
         };
         // Several searches are affordable where one takes milliseconds.
         let work = (points.terms.entries().values.len() + 30 * points.len()) * (count + 20);
-        let runs = if self.is_for_subtopics { 1 } else { (knob("BUDGET", 8e6) as usize / work).clamp(1, 8) as u64 };
-        let rivals = if self.is_for_subtopics { 1 } else { runs.max(2) }.min(knob("RIVALS", 8.0) as u64);
+        let runs = if self.is_for_subtopics { 1 } else { (BUDGET / work).clamp(1, 8) as u64 };
+        let rivals = if self.is_for_subtopics { 1 } else { runs.max(2) };
         let (partition, rivals) = rayon::join(
             || match self.refine {
-                true => best_of((0..runs).into_par_iter().map(|run| self.run(points, count, start.as_ref(), run)).collect()),
+                true => {
+                    best_of((0..runs).into_par_iter().map(|run| self.run(points, count, start.as_ref(), run)).collect())
+                }
                 false => textbook(points, count, self.seed),
             },
             || (0..rivals).into_par_iter().map(|index| self.rival(points, count, index)).collect(),
@@ -188,16 +196,19 @@ impl Quest {
             }
             _ => search(points, count, mix(self.seed, index)),
         };
-        (0..knob("REPAIR", 1.0) as usize).for_each(|_| search.repair());
+        search.repair();
         search.finish(count)
     }
 
     /// A quick search on a random half of the documents, or on less of a large corpus.
     fn rival(self, points: &Points, count: usize, index: u64) -> Rival {
         let seed = mix(!self.seed, index);
-        let (rows, some) = some_of(points, (points.len() / 2).min(knob("RIVALN", 100.0) as usize * count + 500).max(2 * count), seed);
+        let (rows, some) = some_of(points, (points.len() / 2).min(100 * count + 500).max(2 * count), seed);
         let some = some.compact();
-        Rival { rows, partition: if self.refine { search(&some, count, seed).partition } else { textbook(&some, count, seed) } }
+        Rival {
+            rows,
+            partition: if self.refine { search(&some, count, seed).partition } else { textbook(&some, count, seed) },
+        }
     }
 }
 
@@ -209,7 +220,13 @@ fn best_of(mut runs: Vec<(Partition, f64)>) -> Partition {
 /// k-means alone: the tightest of a few starts, each on enough documents to place its centres well.
 fn textbook(points: &Points, count: usize, seed: u64) -> Partition {
     let run = |index: u64| {
-        let centres = k_means(&points.positions, count, (200 * count).min(10_000), 20, &mut Random::seed_from_u64(mix(seed, index)));
+        let centres = k_means(
+            &points.positions,
+            count,
+            (200 * count).min(10_000),
+            20,
+            &mut Random::seed_from_u64(mix(seed, index)),
+        );
         let nearest = nearest(&points.positions, &centres);
         let search = Search::resume(points, Partition::hard(nearest.iter().map(|found| found.0), count), seed);
         (search.finish(count).0, nearest.iter().map(|found| f64::from(found.1)).sum())

@@ -1,12 +1,11 @@
 //! Topics that are steered: each is held near an anchor while it is refined.
 
+use super::Found;
 use super::discover::Quest;
 use super::partition::{Membership, Partition};
 use super::points::Points;
 use super::refine::{Estimate, Guide};
-use super::Found;
 use crate::evaluate::best_match;
-use crate::{knob, knob_static};
 use crate::linalg::Row;
 use crate::linalg::dense::{Dense, multiply};
 use crate::linalg::kernels::{add_scaled, normalize, padded};
@@ -17,6 +16,8 @@ const PULL: f32 = 2.5;
 /// What the seed words themselves add at most, and the weight in a document at which they add half of that.
 const SEED_BONUS: f32 = 5.0;
 const HALF_BONUS_AT: f32 = 0.2;
+/// What the logarithm of a category's apparent size adds.
+const SIZE_WEIGHT: f32 = 1.3;
 /// What a document's present topic adds in an update, so that only clear cases move.
 const LOYALTY: f32 = 4.0;
 
@@ -40,13 +41,22 @@ impl Anchor {
         let mut weights = vec![0.0; points.terms.width()];
         seeds.iter().for_each(|(term, weight)| weights[term] = weight);
         normalize(&mut weights);
-        let hits: Vec<f32> = points.terms.rows().map(|row| row.iter().map(|(term, value)| value * weights[term]).sum()).collect();
+        let hits: Vec<f32> =
+            points.terms.rows().map(|row| row.iter().map(|(term, value)| value * weights[term]).sum()).collect();
         let mut direction = points.positions.weighted_sum(|row| hits[row]);
         normalize(&mut direction);
         add_scaled(&mut direction, 1.0, position);
         add_scaled(&mut direction, 1.0, &Self::of_rows(points, examples).direction);
         normalize(&mut direction);
         Self { direction, hits }
+    }
+
+    /// Whether `rows` use the seeds far more rarely than the corpus does, and so are about something else.
+    pub fn is_foreign(&self, rows: &[usize]) -> bool {
+        let rate = |users: usize, all: usize| users as f32 / all as f32;
+        let here = rows.iter().filter(|&&row| self.hits.get(row).is_some_and(|&hit| hit > 0.0)).count();
+        self.hits.is_empty()
+            || rate(here, rows.len()) <= 0.5 * rate(self.hits.iter().filter(|&&hit| hit > 0.0).count(), self.hits.len())
     }
 
     /// ln of how many documents use the seeds, a rough measure of the category's size.
@@ -60,17 +70,19 @@ impl Anchor {
 /// seeds, and the category's apparent size, without which a rare one would be filled up with strangers.
 fn guess(points: &Points, anchors: &[Anchor]) -> Dense {
     let width = padded(anchors.len());
-    let directions = Dense { values: anchors.iter().flat_map(|a| a.direction.clone()).collect(), width: points.positions.width };
+    let directions =
+        Dense { values: anchors.iter().flat_map(|a| a.direction.clone()).collect(), width: points.positions.width };
     let mut guess = Dense::zeros(points.len(), width);
     multiply(points.positions.view(), directions.transposed(width).view(), &mut guess.values);
     let log_sizes: Vec<_> = anchors.iter().filter_map(Anchor::log_size).collect();
     let usual_size = log_sizes.iter().sum::<f32>() / log_sizes.len() as f32;
     for (index, (anchor, mean)) in anchors.iter().zip(guess.mean()).enumerate() {
         let variance = guess.rows().map(|row| (row[index] - mean).powi(2)).sum::<f32>() / points.len() as f32;
-        let (factor, prior) = (PULL / variance.sqrt().max(1e-3), anchor.log_size().map_or(0.0, |size| size - usual_size));
+        let (factor, prior) =
+            (PULL / variance.sqrt().max(1e-3), anchor.log_size().map_or(0.0, |size| size - usual_size));
         for (row, scores) in guess.values.chunks_exact_mut(width).enumerate() {
             let bonus = anchor.hits.get(row).map_or(0.0, |hit| SEED_BONUS * hit / (hit + HALF_BONUS_AT));
-            scores[index] = factor * (scores[index] - mean) + bonus + knob_static!("PW", 1.3) * prior;
+            scores[index] = factor * (scores[index] - mean) + bonus + SIZE_WEIGHT * prior;
         }
     }
     guess
@@ -85,14 +97,21 @@ pub(crate) fn beside(points: &Points, anchors: &[Anchor], total: usize, seed: u6
         // The matching takes whole numbers above zero.
         (1e3 * (mean + 100.0)) as usize
     };
-    let table: Vec<Vec<_>> = (0..anchors.len()).map(|anchor| groups.iter().map(|rows| affinity(anchor, rows)).collect()).collect();
+    let table: Vec<Vec<_>> =
+        (0..anchors.len()).map(|anchor| groups.iter().map(|rows| affinity(anchor, rows)).collect()).collect();
     let taken = best_match(&table);
-    let free = groups.into_iter().enumerate().filter(|(group, rows)| !taken.contains(&Some(*group)) && !rows.is_empty());
+    let free =
+        groups.into_iter().enumerate().filter(|(group, rows)| !taken.contains(&Some(*group)) && !rows.is_empty());
     free.map(|(_, rows)| rows).collect()
 }
 
 /// A topic for each anchor, and then one for each group of rows that was discovered `beside` them.
-pub(crate) fn anchored(points: &Points, mut anchors: Vec<Anchor>, beside: &[Vec<usize>], pinned: Vec<Option<usize>>) -> Found {
+pub(crate) fn anchored(
+    points: &Points,
+    mut anchors: Vec<Anchor>,
+    beside: &[Vec<usize>],
+    pinned: Vec<Option<usize>>,
+) -> Found {
     anchors.extend(beside.iter().map(|rows| Anchor::of_rows(points, rows)));
     let (count, guess) = (anchors.len(), guess(points, &anchors));
     let start = |(row, pin): (&[f32], &Option<usize>)| {
@@ -101,7 +120,7 @@ pub(crate) fn anchored(points: &Points, mut anchors: Vec<Anchor>, beside: &[Vec<
         pin.map_or_else(|| Membership::from_scores(&scores).0, Membership::only)
     };
     let mut partition = Partition { members: guess.rows().zip(&pinned).map(start).collect(), count };
-    Estimate::default().refine(points, &mut partition, &Guide { guess: Some(guess), pinned }, knob("GSTEPS", 8.0) as usize);
+    Estimate::default().refine(points, &mut partition, &Guide { guess: Some(guess), pinned }, 8);
     Found { partition, rivals: Vec::new() }
 }
 

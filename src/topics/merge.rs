@@ -15,6 +15,11 @@ use crate::linalg::kernels::{add_scaled, dot, mixing_entropy, normalize};
 /// topics and not with its square.
 const CANDIDATES: usize = 6;
 
+/// The shares of the corpus over which the discount for giants sets in. Below, related themes would be lost to it.
+const GIANT: std::ops::Range<f32> = 0.14..0.19;
+/// The sums of unrelated topics have about this cosine, from the common words that they share.
+const ALIKE: f32 = 0.4;
+
 /// Two topics that could be joined. The first has the lower number, which the union takes.
 pub(super) struct Pair {
     pub first: usize,
@@ -79,7 +84,8 @@ impl<'a> Merger<'a> {
         let centres = &self.estimate.centres;
         let mut pairs = Vec::new();
         for a in topics {
-            let mut others: Vec<_> = self.standing().filter(|&b| b != a).map(|b| (-dot(centres.row(a), centres.row(b)), b)).collect();
+            let mut others: Vec<_> =
+                self.standing().filter(|&b| b != a).map(|b| (-dot(centres.row(a), centres.row(b)), b)).collect();
             others.sort_by(|x, y| x.0.total_cmp(&y.0));
             pairs.extend(others.iter().take(CANDIDATES).map(|&(_, b)| (a.min(b), a.max(b))));
         }
@@ -95,12 +101,12 @@ impl<'a> Merger<'a> {
         let row = self.sparse[few].row();
         let theirs: Vec<_> = row.iter().map(|(term, _)| sums.row(many)[term]).collect();
         let loss = mixing_entropy(&[totals[a]], &[totals[b]]) - mixing_entropy(row.values, &theirs);
-        // The loss grows with size, so alone it would cut a giant theme in three before it spared a small one.
-        // The larger two topics are, the surer it is that sums which point the same way mean one theme.
+        // The loss grows with size, so alone it would cut a giant theme in three before it spared a small one. Two
+        // topics that together hold much of the corpus and whose sums point much the same way get a discount.
         let cosine = dot(row.values, &theirs) / (self.sparse[a].length * self.sparse[b].length).max(1e-9);
         let share = (sizes[a] + sizes[b]) / self.documents;
-        let sameness = ((1.001 - cosine) / (1.0 - crate::knob_static!("MC0", 0.4))).min(1.0);
-        loss * sameness.powf(((share - crate::knob_static!("MTH", 0.14)) * crate::knob_static!("MSH", 20.0)).clamp(0.0, crate::knob_static!("MSC", 1.0)))
+        let gigantic = ((share - GIANT.start) / (GIANT.end - GIANT.start)).clamp(0.0, 1.0);
+        loss * ((1.001 - cosine) / (1.0 - ALIKE)).min(1.0).powf(gigantic)
     }
 
     /// The median, over `topics`, of the cost of joining each to the cheapest other among them.
@@ -118,7 +124,9 @@ impl<'a> Merger<'a> {
         for (&(first, second), &cost) in &self.costs {
             if cheapest.as_ref().is_none_or(|pair| cost < pair.cost) {
                 let cosine = dot(centres.row(first), centres.row(second));
-                cheapest = Some(Pair { first, second, sizes: (sizes[first], sizes[second]), cosine, cost }).filter(&allowed).or(cheapest);
+                cheapest = Some(Pair { first, second, sizes: (sizes[first], sizes[second]), cosine, cost })
+                    .filter(&allowed)
+                    .or(cheapest);
             }
         }
         let Some(Pair { first: a, second: b, .. }) = cheapest else { return false };
@@ -137,7 +145,12 @@ impl<'a> Merger<'a> {
         let mut bereft = vec![a];
         self.costs.retain(|&(x, y), _| {
             let involved = |topic| topic == a || topic == b;
-            bereft.extend([(x, y), (y, x)].into_iter().filter(|&(one, other)| involved(one) && !involved(other)).map(|pair| pair.1));
+            bereft.extend(
+                [(x, y), (y, x)]
+                    .into_iter()
+                    .filter(|&(one, other)| involved(one) && !involved(other))
+                    .map(|pair| pair.1),
+            );
             !involved(x) && !involved(y)
         });
         // A topic that was priced only against these two needs new partners.

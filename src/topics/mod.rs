@@ -2,10 +2,9 @@
 
 mod calibration;
 mod classifier;
-pub(crate) mod count;
-pub(crate) mod discover;
+mod count;
+mod discover;
 mod guide;
-pub mod lab;
 mod merge;
 mod names;
 mod novelty;

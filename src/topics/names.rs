@@ -16,7 +16,11 @@ const NAME_PARTS: usize = 3;
 
 /// The best single-word terms of each group of rows, with their part in the Kullback-Leibler divergence of
 /// the group from the other groups: p ln(p / q), which is high for a term both frequent and particular.
-pub(crate) fn distinctive_terms(terms: &SparseMatrix, groups: &[&[usize]], vocabulary: &Vocabulary) -> Vec<Vec<(usize, f32)>> {
+pub(crate) fn distinctive_terms(
+    terms: &SparseMatrix,
+    groups: &[&[usize]],
+    vocabulary: &Vocabulary,
+) -> Vec<Vec<(usize, f32)>> {
     let sums_of = |rows: &mut dyn Iterator<Item = &usize>| {
         let mut sums = vec![0.0; terms.width()];
         rows.for_each(|&row| terms.row(row).iter().for_each(|(term, value)| sums[term] += value));
@@ -42,6 +46,9 @@ pub(crate) fn distinctive_terms(terms: &SparseMatrix, groups: &[&[usize]], vocab
         if scored.iter().any(|&(term, _)| !is_bland(vocabulary.word(term))) {
             scored.retain(|&(term, _)| !is_bland(vocabulary.word(term)));
         }
+        // A term that all groups share ranks last, but a small vocabulary would still list it.
+        let least = scored.first().map_or(0.0, |best| best.1.min(best.1 / 20.0));
+        scored.retain(|&(_, score)| score >= least);
         scored.truncate(2 * TERMS);
         scored
     };
@@ -65,7 +72,9 @@ impl Namer {
         let first = |length: usize| phrases.iter().take(length).map(|(phrase, _)| phrase);
         let text = |length| Vec::from_iter(first(length).map(|phrase| phrase.text.as_str())).join(", ");
         let terms = |length| first(length).flat_map(|phrase| phrase.terms.iter().copied()).collect::<BTreeSet<_>>();
-        let is_free = |&length: &usize| !self.given.contains(&text(length).to_lowercase()) && !self.term_sets.contains(&terms(length));
+        let is_free = |&length: &usize| {
+            !self.given.contains(&text(length).to_lowercase()) && !self.term_sets.contains(&terms(length))
+        };
         let name = match (NAME_PARTS..=2 * NAME_PARTS).find(is_free).filter(|_| !phrases.is_empty()) {
             Some(length) => {
                 self.term_sets.insert(terms(length));

@@ -25,7 +25,8 @@ impl Membership {
     pub fn from_scores(scores: &[f32]) -> (Self, f32) {
         let (top, mut membership) = (max(scores), Self::default());
         for (first, group) in (0..).step_by(64).zip(scores.chunks(64)) {
-            let is_near = |&chunk: &[f32; 4]| u64::from(f32x4::from(chunk).simd_ge(f32x4::splat(top - REACH)).to_bitmask());
+            let is_near =
+                |&chunk: &[f32; 4]| u64::from(f32x4::from(chunk).simd_ge(f32x4::splat(top - REACH)).to_bitmask());
             let mut near = group.as_chunks().0.iter().rev().fold(0, |near, chunk| near << 4 | is_near(chunk));
             while near != 0 {
                 let topic = first + near.trailing_zeros();
@@ -58,7 +59,8 @@ impl Membership {
 
     /// With each topic renamed; topics that get one name add up.
     pub fn renamed(&self, mut name: impl FnMut(usize) -> usize) -> Self {
-        let mut slots = self.0.map(|(topic, weight)| (if weight > 0.0 { name(topic as usize) as u32 } else { 0 }, weight));
+        let mut slots =
+            self.0.map(|(topic, weight)| (if weight > 0.0 { name(topic as usize) as u32 } else { 0 }, weight));
         let mut renamed = Self::default();
         for index in 0..SLOTS {
             let (topic, weight) = slots[index];

@@ -26,15 +26,22 @@ struct Use<'a> {
 }
 
 /// For each of the `best` terms, the phrase in which `texts` mostly use it or else the word, with no word twice.
-pub(crate) fn phrases(best: &[(usize, f32)], texts: &[&str], vocabulary: &Vocabulary, reader: &mut Reader) -> Vec<(Phrase, f32)> {
+pub(crate) fn phrases(
+    best: &[(usize, f32)],
+    texts: &[&str],
+    vocabulary: &Vocabulary,
+    reader: &mut Reader,
+) -> Vec<(Phrase, f32)> {
     let mut uses = Vec::new();
     for (document, text) in texts.iter().enumerate() {
         reader.read(vocabulary, text);
         find_uses(text, document, reader, |term| best.iter().any(|&(best, _)| best == term as usize), &mut uses);
     }
     uses.sort_unstable();
-    let runs: Vec<(Vec<u32>, &[Use])> =
-        uses.chunk_by(|a, b| a.terms == b.terms).map(|uses| (uses[0].terms.into_iter().flatten().collect(), uses)).collect();
+    let runs: Vec<(Vec<u32>, &[Use])> = uses
+        .chunk_by(|a, b| a.terms == b.terms)
+        .map(|uses| (uses[0].terms.into_iter().flatten().collect(), uses))
+        .collect();
     let is_whole = |uses: &[Use]| uses.iter().filter(|found| found.is_whole).count() * 2 >= uses.len();
 
     let mut chosen: Vec<(Phrase, f32)> = Vec::new();
@@ -71,16 +78,26 @@ pub(crate) fn phrases(best: &[(usize, f32)], texts: &[&str], vocabulary: &Vocabu
 }
 
 /// Adds each run of adjoining terms, in the text that `reader` has read, that holds a wanted one.
-fn find_uses<'a>(text: &'a str, document: usize, reader: &Reader, is_wanted: impl Fn(u32) -> bool, uses: &mut Vec<Use<'a>>) {
+fn find_uses<'a>(
+    text: &'a str,
+    document: usize,
+    reader: &Reader,
+    is_wanted: impl Fn(u32) -> bool,
+    uses: &mut Vec<Use<'a>>,
+) {
     let words = reader.content_words().filter_map(|(token, term)| Some((token.span(), term?)));
     let words: Vec<_> = words.map(|(span, term)| (span, term, is_wanted(term))).collect();
     let adjoin = |a: &Range<usize>, b: &Range<usize>| b.start < a.end || matches!(&text[a.end..b.start], " " | "-");
     let bounds = chinese_word_bounds(text);
-    for run in words.chunk_by(|a, b| adjoin(&a.0, &b.0)).flat_map(|words| (1..=LONGEST).flat_map(|length| words.windows(length))) {
+    for run in words
+        .chunk_by(|a, b| adjoin(&a.0, &b.0))
+        .flat_map(|words| (1..=LONGEST).flat_map(|length| words.windows(length)))
+    {
         if run.iter().any(|word| word.2) {
             let (start, end) = (run[0].0.start, run[run.len() - 1].0.end);
             let spelling = &text[start..end];
-            let is_bound = |at| spelling.is_ascii() || bounds.as_ref().is_none_or(|bounds| bounds.binary_search(&at).is_ok());
+            let is_bound =
+                |at| spelling.is_ascii() || bounds.as_ref().is_none_or(|bounds| bounds.binary_search(&at).is_ok());
             let terms = std::array::from_fn(|index| run.get(index).map(|word| word.1));
             uses.push(Use { terms, document, spelling, is_whole: is_bound(start) && is_bound(end) });
         }

@@ -18,10 +18,17 @@ pub(crate) struct Blend {
 }
 
 impl Blend {
-    /// Both views are needed: terms alone fail on titles, and positions alone on long texts.
+    /// Both views are needed: terms alone fail on titles, and positions alone on long texts. The weights are
+    /// the middle of a broad optimum over eleven corpora in four languages.
     pub fn new(has_sentences: bool, is_steered: bool) -> Self {
-        let (position, terms) = if has_sentences { (crate::knob("SWZ", 30.0), crate::knob("SWX", 1.0)) } else { (if is_steered { 22.0 } else { crate::knob("WZ", 15.0) }, crate::knob("WX", 2.5)) };
-        Self { position, terms, prior: if is_steered { 1.0 } else { crate::knob("WP", 0.3) }, has_sentences }
+        // Cosines are smaller in more dimensions, so positions count more there.
+        let (position, terms) = match (has_sentences, is_steered) {
+            (true, _) => (30.0, 1.0),
+            (false, true) => (22.0, 2.5),
+            (false, false) => (15.0, 2.5),
+        };
+        // In a free search, a full prior lets large clusters swallow their neighbours.
+        Self { position, terms, prior: if is_steered { 1.0 } else { 0.3 }, has_sentences }
     }
 
     /// The nearest centre wins.
@@ -83,7 +90,7 @@ impl Points {
         terms.entries().iter().for_each(|(term, value)| term_sums[term] += value);
         // A Dirichlet prior: partly even, so that no term is impossible, and partly like the corpus, so that
         // common words don't count against small topics.
-        let (even, like_corpus) = (crate::knob("ALPHA", 0.03), crate::knob("BG", 0.06));
+        let (even, like_corpus) = (0.03, 0.06);
         let factor = like_corpus * terms.width() as f32 / term_sums.iter().sum::<f32>().max(1e-6);
         let smoothing: Vec<_> = term_sums.iter().map(|sum| even + factor * sum).collect();
         Self { total_smoothing: smoothing.iter().sum(), terms, mass, positions, origin, blend, term_sums, smoothing }
@@ -95,7 +102,12 @@ impl Points {
 
     /// Some of the documents, seen from the same origin.
     pub fn select(&self, rows: &[usize]) -> Self {
-        Self::centred(self.terms.select(rows), self.positions.select(rows.iter().copied()), self.origin.clone(), self.blend)
+        Self::centred(
+            self.terms.select(rows),
+            self.positions.select(rows.iter().copied()),
+            self.origin.clone(),
+            self.blend,
+        )
     }
 
     /// Some of the documents, centred on their own mean.

@@ -11,6 +11,9 @@ use super::points::Points;
 use crate::linalg::dense::{CHUNK, Dense, multiply, view};
 use crate::linalg::kernels::{add_scaled, dot, ln, ln_each, ln_less, normalize, padded, sparse_times};
 
+/// Refinement stops once no more than this share of the documents changes topic.
+const SETTLED: f32 = 0.005;
+
 /// What steers training beyond the documents themselves.
 #[derive(Default)]
 pub(super) struct Guide {
@@ -69,17 +72,22 @@ impl Estimate {
         self.sums.resize(count, terms);
         self.centres.resize(count, width);
         let rows = self.sums.values.par_chunks_mut(terms).zip(self.centres.values.par_chunks_mut(width));
-        let estimate = |((sums, centre), list): ((&mut [f32], &mut [f32]), &Vec<Member>)| estimate_topic(points, list, sums, centre);
+        let estimate = |((sums, centre), list): ((&mut [f32], &mut [f32]), &Vec<Member>)| {
+            estimate_topic(points, list, sums, centre)
+        };
         let topics: Vec<_> = rows.zip(&self.lists).with_max_len(1).map(estimate).collect();
 
         (self.totals, self.sizes, self.lengths) = topics.iter().map(|(figures, _)| *figures).collect();
         self.own.resize(points.len(), Default::default());
         let mut sum = (0.0, 0.0);
-        for (&(row, slot, weight), own) in self.lists.iter().zip(topics).flat_map(|(list, (_, own))| list.iter().zip(own)) {
+        for (&(row, slot, weight), own) in
+            self.lists.iter().zip(topics).flat_map(|(list, (_, own))| list.iter().zip(own))
+        {
             self.own[row as usize][slot as usize] = own;
             sum = (sum.0 + f64::from(weight * own.cosine), sum.1 + f64::from(weight * own.likelihood));
         }
-        self.mean_fit = OwnFit { cosine: sum.0 as f32 / points.len() as f32, likelihood: sum.1 as f32 / points.len() as f32 };
+        self.mean_fit =
+            OwnFit { cosine: sum.0 as f32 / points.len() as f32, likelihood: sum.1 as f32 / points.len() as f32 };
         let all = self.sizes.iter().sum::<f32>() + count as f32;
         self.log_prior = self.sizes.iter().map(|size| ln((size + 1.0) / all)).collect();
     }
@@ -141,7 +149,6 @@ impl Estimate {
     pub fn refine(&mut self, points: &Points, partition: &mut Partition, guide: &Guide, steps: usize) -> f64 {
         let mut fit = 0.0;
         for _ in 0..steps {
-            crate::STEPS.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
             self.update(points, partition);
             let results = self.map_scores(points, partition, |row, scores, _| {
                 if let Some(guess) = &guide.guess {
@@ -156,7 +163,7 @@ impl Estimate {
                 sum += f64::from(fit);
             }
             fit = sum / points.len() as f64;
-            if moved as f32 <= crate::knob_static!("SETTLED", 0.005) * points.len() as f32 {
+            if moved as f32 <= SETTLED * points.len() as f32 {
                 break;
             }
         }
@@ -165,7 +172,12 @@ impl Estimate {
 }
 
 /// Fills one topic's `sums` and `centre`. Returns its total, size and length, and how each member fits it.
-fn estimate_topic(points: &Points, list: &[Member], sums: &mut [f32], centre: &mut [f32]) -> ((f32, f32, f32), Vec<OwnFit>) {
+fn estimate_topic(
+    points: &Points,
+    list: &[Member],
+    sums: &mut [f32],
+    centre: &mut [f32],
+) -> ((f32, f32, f32), Vec<OwnFit>) {
     sums.copy_from_slice(&points.smoothing);
     centre.fill(0.0);
     let (mut total, mut size) = (0.0, 0.0);

@@ -32,7 +32,13 @@ impl Distance<f32> for Euclidean {
 }
 
 /// Up to `count` unit centres, from `iterations` rounds of k-means on at most `sample_size` of `positions`.
-pub(super) fn k_means(positions: &Dense, count: usize, sample_size: usize, iterations: u64, random: &mut Random) -> Dense {
+pub(super) fn k_means(
+    positions: &Dense,
+    count: usize,
+    sample_size: usize,
+    iterations: u64,
+    random: &mut Random,
+) -> Dense {
     let rows = sample(random, positions.len(), sample_size.min(positions.len()));
     let points = positions.select(rows);
     let mut centres = spread_out(&points, count, random);

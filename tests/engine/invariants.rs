@@ -37,7 +37,8 @@ fn sizes_and_examples_are_those_of_the_saved_model() {
     let model = Model::from_bytes(&fit(2, &documents).to_bytes()).unwrap();
     let ids = topic_ids(&model, &documents);
     for topic in model.topics() {
-        let members: Vec<_> = documents.iter().zip(&ids).filter(|(_, id)| **id == Some(topic.id)).map(|(d, _)| &d.id).collect();
+        let members: Vec<_> =
+            documents.iter().zip(&ids).filter(|(_, id)| **id == Some(topic.id)).map(|(d, _)| &d.id).collect();
         assert_eq!((topic.size, members.len(), topic.examples.len()), (30, 30, 3));
         assert!(topic.examples.iter().all(|example| members.contains(&&example.id)));
     }
@@ -130,7 +131,10 @@ fn too_little_text_is_a_model_or_a_plain_error() {
     assert!(matches!(Model::params().fit(["and of the", "--"]), Err(Error::NoTerms { documents: 2 })));
     assert!(matches!(Model::params().fit([""; 0]), Err(Error::NoDocuments)));
     assert!(matches!(Model::params().topics(3).fit(["tea", "coffee"]), Err(Error::TooFewDocuments { .. })));
-    assert!(matches!(Model::params().max_df(f64::NAN).fit(["tea"]), Err(Error::InvalidParameter { name: "max-df", .. })));
+    assert!(matches!(
+        Model::params().max_df(f64::NAN).fit(["tea"]),
+        Err(Error::InvalidParameter { name: "max-df", .. })
+    ));
 }
 
 proptest! {

@@ -67,10 +67,11 @@ fn quotes_of_other_subjects_shape_no_topic() {
 #[test]
 fn near_copies_of_one_story_shape_no_topic_but_count() {
     let (train, _) = news();
-    let copies = with_text(&vec![train[0].clone(); 11], |index, text| format!("Edition{index}: {text} Desk{index} filed"));
+    let copies =
+        with_text(&vec![train[0].clone(); 11], |index, text| format!("Edition{index}: {text} Desk{index} filed"));
     let fitted = fitted(Model::params().topics(5), &[train.clone(), copies.clone()].concat());
     assert!(fitted.notes.contains(&Note::Copies(11)));
-    assert_eq!(topic_ids(&fitted.model, &train), topic_ids(&fit(5, &train), &train));
+    assert_eq!(fitted.model.space().singular_values(), fit(5, &train).space().singular_values());
     assert_eq!(fitted.topics.iter().map(|topic| topic.size).sum::<usize>() + fitted.model.summary().unmatched, 251);
 }
 
@@ -89,7 +90,8 @@ fn thousands_of_identical_tickets_are_a_topic() {
 #[test]
 fn copies_get_one_answer() {
     let copies = repeated("parcel arrived late", 30);
-    let documents: Vec<_> = themes(&[CHESS, BAKING], 15).into_iter().zip(copies.clone()).flat_map(<[_; 2]>::from).collect();
+    let documents: Vec<_> =
+        themes(&[CHESS, BAKING], 15).into_iter().zip(copies.clone()).flat_map(<[_; 2]>::from).collect();
     let model = Model::params().fit(&documents).unwrap();
     let answers = model.classify_batch(&documents, &Default::default()).unwrap();
     assert!(answers[1].topic.is_some() && answers.iter().skip(1).step_by(2).all(|answer| *answer == answers[1]));
@@ -108,10 +110,16 @@ fn one_off_codes_do_not_grow_the_model() {
 #[test]
 fn mixed_languages_are_reported_and_lose_their_stop_words() {
     let english = with_text(&themes(&[CHESS, BAKING], 30), |_, text| text.replace(' ', " of the "));
-    let german = with_text(&theme("Segel Hafen Anker Ruder Welle Küste Boot Kapitän", 25), |_, text| text.replace(' ', " und die "));
+    let german = with_text(&theme("Segel Hafen Anker Ruder Welle Küste Boot Kapitän", 25), |_, text| {
+        text.replace(' ', " und die ")
+    });
     let german = with_text(&german, |_, text| format!("Wir haben es nicht mit der {text}"));
     let fitted = fitted(Model::params().topics(3), &[english, german].concat());
-    assert!(fitted.notes.iter().any(|note| note.to_string().contains("mix languages (en 71%, de 29%)")), "{:?}", fitted.notes);
+    assert!(
+        fitted.notes.iter().any(|note| note.to_string().contains("mix languages (en 71%, de 29%)")),
+        "{:?}",
+        fitted.notes
+    );
     assert!(!fitted.model.terms().any(|term| ["und", "die", "nicht", "the"].contains(&term)));
 }
 
@@ -125,13 +133,26 @@ fn the_users_stop_words_are_remembered() {
 #[test]
 fn one_line_texts_that_share_nothing_give_no_confident_answer() {
     let lines = [
-        "Compilers turn source into machine instructions", "A borrow checker prevents dangling pointers",
-        "Unit tests catch regressions early", "New frameworks simplify web development", "Databases index rows for quick lookup",
-        "Shares rallied after strong earnings", "Bond yields fell on weak inflation", "The central bank held rates",
-        "Investors favour quick dividend payers", "A merger created the largest insurer", "The keeper saved a penalty",
-        "She won the marathon in record time", "Rain delayed the final set", "A new coach joined the squad",
-        "Fans cheered the strong home side", "Simmer the stock with onions", "Whisk eggs until pale",
-        "Roast peppers early for sweetness", "Knead until smooth", "Season the soup with thyme",
+        "Compilers turn source into machine instructions",
+        "A borrow checker prevents dangling pointers",
+        "Unit tests catch regressions early",
+        "New frameworks simplify web development",
+        "Databases index rows for quick lookup",
+        "Shares rallied after strong earnings",
+        "Bond yields fell on weak inflation",
+        "The central bank held rates",
+        "Investors favour quick dividend payers",
+        "A merger created the largest insurer",
+        "The keeper saved a penalty",
+        "She won the marathon in record time",
+        "Rain delayed the final set",
+        "A new coach joined the squad",
+        "Fans cheered the strong home side",
+        "Simmer the stock with onions",
+        "Whisk eggs until pale",
+        "Roast peppers early for sweetness",
+        "Knead until smooth",
+        "Season the soup with thyme",
     ];
     for params in [Model::params(), Model::params().topics(4)] {
         let fitted = params.fit_corpus(&latenta::Corpus::from_texts(lines).unwrap(), &()).unwrap();

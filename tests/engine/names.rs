@@ -10,19 +10,29 @@ fn names_use_real_words_and_one_form_of_each() {
     let model = fit(2, &themes(&[power, BAKING], 30));
     let words = shown_words(&model);
     assert_eq!(words.iter().filter(|word| word.starts_with("batter")).count(), 1);
-    assert!(words.iter().all(|word| word.is_empty() || [power, BAKING].join(" ").split(' ').any(|real| real == word)), "{words:?}");
+    assert!(
+        words.iter().all(|word| word.is_empty() || [power, BAKING].join(" ").split(' ').any(|real| real == word)),
+        "{words:?}"
+    );
 }
 
 #[test]
 fn names_use_phrases_with_their_capitals_and_no_bland_words() {
     let with = |words, phrase: &'static str| {
         let documents = theme(words, 30).into_iter();
-        documents.map(move |d| Document { text: d.text.replacen(' ', &format!(", {phrase}, "), 1) + ", said Mr, last year", ..d })
+        documents.map(move |d| Document {
+            text: d.text.replacen(' ', &format!(", {phrase}, "), 1) + ", said Mr, last year",
+            ..d
+        })
     };
-    let documents: Vec<_> = with(FOOTBALL, "Champions League").chain(with(MORTGAGES, "interest rates")).chain(theme(CHESS, 30)).collect();
+    let documents: Vec<_> =
+        with(FOOTBALL, "Champions League").chain(with(MORTGAGES, "interest rates")).chain(theme(CHESS, 30)).collect();
     let model = fit(3, &documents);
     let names: Vec<_> = model.topics().iter().map(|topic| topic.name.as_str()).collect();
-    assert!(["Champions League", "interest rates"].iter().all(|phrase| names.iter().any(|name| name.contains(phrase))), "{names:?}");
+    assert!(
+        ["Champions League", "interest rates"].iter().all(|phrase| names.iter().any(|name| name.contains(phrase))),
+        "{names:?}"
+    );
     assert!(["said", "mr", "year"].iter().all(|word| !shown_words(&model).contains(*word)));
 }
 
@@ -34,7 +44,13 @@ fn chinese_names_are_whole_words() {
     let documents: Vec<_> = documents.iter().map(unspaced).collect();
     let model = fit(2, &documents);
     assert_eq!(accuracy(&model, &documents), 1.0);
-    assert!(model.topics().iter().flat_map(|topic| topic.name.split(", ")).all(|word| subjects.as_flattened().contains(&word)));
+    assert!(
+        model
+            .topics()
+            .iter()
+            .flat_map(|topic| topic.name.split(", "))
+            .all(|word| subjects.as_flattened().contains(&word))
+    );
 }
 
 #[test]

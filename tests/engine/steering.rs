@@ -15,7 +15,8 @@ fn name_of<'m>(model: &'m Model, text: &str) -> Option<&'m str> {
 #[test]
 fn names_words_and_examples_mix_and_keep_their_order() {
     let file = "[yacht]\n[Food]\nwords = ['flour', 'rye']\n[games]\nexamples = ['the bishop took a pawn']";
-    let model = Model::params().categories(Category::parse(file).unwrap()).fit(themes(&[CHESS, BAKING, SAILING], 30)).unwrap();
+    let model =
+        Model::params().categories(Category::parse(file).unwrap()).fit(themes(&[CHESS, BAKING, SAILING], 30)).unwrap();
     assert_eq!(names(&model), ["yacht", "Food", "games"]);
     assert_eq!(["keel", "yeast", "gambit"].map(|text| name_of(&model, text).unwrap()), ["yacht", "Food", "games"]);
     assert!(model.topics().iter().all(|topic| topic.size == 30));
@@ -24,16 +25,26 @@ fn names_words_and_examples_mix_and_keep_their_order() {
 #[test]
 fn further_topics_are_discovered_beside_the_categories() {
     let documents = themes(&[CHESS, BAKING, SAILING, GARDEN], 30);
-    let model = Model::params().categories(vec![Category::new("bread"), Category::new("chess")]).topics(4).fit(&documents).unwrap();
+    let model = Model::params()
+        .categories(vec![Category::new("bread"), Category::new("chess")])
+        .topics(4)
+        .fit(&documents)
+        .unwrap();
     assert_eq!((&names(&model)[..2], accuracy(&model, &documents)), (&["bread", "chess"][..], 1.0));
 }
 
 #[test]
 fn a_category_that_matches_nothing_is_reported_and_stays_empty() {
     let weather = "rain frost cloud storm forecast drizzle thunder sleet gale fog";
-    let categories = vec![Category::new("weather").with_words(["rain", "frost", "monsoon"]), Category::new("opera").with_words(["aria"])];
+    let categories = vec![
+        Category::new("weather").with_words(["rain", "frost", "monsoon"]),
+        Category::new("opera").with_words(["aria"]),
+    ];
     let fitted = fitted(Model::params().categories(categories.clone()), &themes(&[weather, CHESS], 30));
-    assert_eq!(Vec::from_iter(fitted.topics.iter().map(|topic| (&*topic.name, topic.size))), [("weather", 30), ("opera", 0)]);
+    assert_eq!(
+        Vec::from_iter(fitted.topics.iter().map(|topic| (&*topic.name, topic.size))),
+        [("weather", 30), ("opera", 0)]
+    );
     assert!(fitted.notes.contains(&Note::EmptyCategory("opera".into())));
     assert!(fitted.notes.contains(&Note::UnusedSeed { category: "weather".into(), seed: "monsoon".into() }));
     assert_eq!(name_of(&fitted.model, "bishop takes pawn"), None);
@@ -48,7 +59,8 @@ fn seeds_pass_stop_lists_and_frequency_bounds() {
     let mut documents = themes(&[CHESS, BAKING], 100);
     documents[0].text += " will";
     documents[150].text += " brioche";
-    let model = Model::params().categories(vec![Category::new("will"), Category::new("brioche")]).fit(&documents).unwrap();
+    let model =
+        Model::params().categories(vec![Category::new("will"), Category::new("brioche")]).fit(&documents).unwrap();
     assert_eq!([name_of(&model, "gambit"), name_of(&model, "yeast")], [Some("will"), Some("brioche")]);
 }
 
@@ -100,9 +112,15 @@ fn a_theme_cut_in_two_is_pointed_out() {
 pub fn nested() -> Vec<Document> {
     let broad = |words: &str, narrow: [&str; 2]| {
         let documents = themes(&narrow, 40).into_iter().zip(theme(words, 80));
-        documents.map(|(narrow, broad)| Document { text: format!("{} {}", narrow.text, broad.text), ..narrow }).collect::<Vec<_>>()
+        documents
+            .map(|(narrow, broad)| Document { text: format!("{} {}", narrow.text, broad.text), ..narrow })
+            .collect::<Vec<_>>()
     };
-    [broad("sport trophy champion coach fans victory season club", [FOOTBALL, SAILING]), broad("home kitchen family weekend house cosy table shed", [BAKING, GARDEN])].concat()
+    [
+        broad("sport trophy champion coach fans victory season club", [FOOTBALL, SAILING]),
+        broad("home kitchen family weekend house cosy table shed", [BAKING, GARDEN]),
+    ]
+    .concat()
 }
 
 #[test]
@@ -110,8 +128,13 @@ fn subtopics_divide_their_topic() {
     for count in [latenta::Count::Auto, 2.into()] {
         let model = Model::params().topics(2).subtopics(count).fit(nested()).unwrap();
         assert!(model.topics().iter().all(|topic| topic.subtopics.iter().map(|sub| sub.size).eq([40, 40])));
-        let answers = model.classify_batch(&["coach striker goal", "coach yacht keel"], &ClassifyOptions::default()).unwrap();
+        let answers =
+            model.classify_batch(&["coach striker goal", "coach yacht keel"], &ClassifyOptions::default()).unwrap();
         assert!(answers[0].topic_id == answers[1].topic_id && answers[0].subtopic_id != answers[1].subtopic_id);
-        assert!(answers[0].subtopic_confidence.is_some_and(|confidence| confidence > 0.6 && confidence <= answers[0].confidence));
+        assert!(
+            answers[0]
+                .subtopic_confidence
+                .is_some_and(|confidence| confidence > 0.6 && confidence <= answers[0].confidence)
+        );
     }
 }

@@ -12,7 +12,8 @@ pub const BAKING: &str = "bread flour dough oven yeast loaf rye crust knead sour
 pub const SAILING: &str = "sail mast harbour keel tide anchor rudder yacht regatta wind deck crew";
 pub const FOOTBALL: &str = "striker goal scored match goalkeeper penalty league referee midfield stadium corner derby";
 pub const GARDEN: &str = "compost tulip seedling prune soil hedge mulch greenhouse weeds roses spade bulbs";
-pub const MORTGAGES: &str = "mortgage lender deposit repayment loan borrower equity broker interest arrears valuation fixed";
+pub const MORTGAGES: &str =
+    "mortgage lender deposit repayment loan borrower equity broker interest arrears valuation fixed";
 
 pub const FORCED: ClassifyOptions = ClassifyOptions { top: 0, min_confidence: 0.0, force: true, explain: false };
 
@@ -22,7 +23,8 @@ pub fn theme(words: &str, count: usize) -> Vec<Document> {
     let common = ["morning", "friend", "small", "town", "visit", "story", "long", "old"];
     let mut random = Xoshiro256Plus::seed_from_u64(count as u64);
     let document = |index| {
-        let mut chosen: Vec<_> = words.choose_multiple(&mut random, 6).chain(common.choose_multiple(&mut random, 2)).copied().collect();
+        let mut chosen: Vec<_> =
+            words.choose_multiple(&mut random, 6).chain(common.choose_multiple(&mut random, 2)).copied().collect();
         chosen.shuffle(&mut random);
         Document { label: Some(words[0].into()), ..Document::new(format!("{}-{index}", words[0]), chosen.join(" ")) }
     };

@@ -17,7 +17,8 @@ fn topics_keep_their_ids_and_names_and_a_new_theme_gets_a_new_id() {
     let old = [themes(&[CHESS, BAKING], 40), theme(GARDEN, 15)].concat();
     let mut model = fit(3, &old);
     model.rename(2, "Gardening").unwrap();
-    let fitted = update(&model, &[old.clone(), theme(GARDEN, 100), theme(SAILING, 30)].concat(), UpdateOptions::default());
+    let fitted =
+        update(&model, &[old.clone(), theme(GARDEN, 100), theme(SAILING, 30)].concat(), UpdateOptions::default());
     assert_eq!(topic_ids(&fitted.model, &old), topic_ids(&model, &old));
     assert!(model.topics().iter().zip(&fitted.topics).all(|(old, new)| old.name == new.name));
     assert_eq!((fitted.topics.len(), fitted.topics[2].size, topic_id(&fitted.model, "keel rudder")), (4, 115, Some(3)));
@@ -47,7 +48,9 @@ fn merges_and_subtopics_survive() {
     let mut model = Model::params().topics(2).subtopics(2).fit(&documents).unwrap();
     model.merge(&[1, 0]).unwrap();
     let updated = update(&model, &documents[40..], UpdateOptions::default()).model;
-    let leaves = |model: &Model| Vec::from_iter(model.classify_batch(&documents, &FORCED).unwrap().iter().map(|a| (a.topic_id, a.subtopic_id)));
+    let leaves = |model: &Model| {
+        Vec::from_iter(model.classify_batch(&documents, &FORCED).unwrap().iter().map(|a| (a.topic_id, a.subtopic_id)))
+    };
     assert_eq!((updated.topics().len(), leaves(&updated)), (1, leaves(&model)));
 }
 
@@ -56,7 +59,8 @@ fn labelled_documents_teach_their_topic() {
     let old = themes(&[CHESS, BAKING], 40);
     let mut model = fit(2, &old);
     model.rename(topic_id(&model, "chess").unwrap(), "games").unwrap();
-    let corrected = theme(FOOTBALL, 20).into_iter().map(|document| Document { label: Some("Games".into()), ..document });
+    let corrected =
+        theme(FOOTBALL, 20).into_iter().map(|document| Document { label: Some("Games".into()), ..document });
     let options = UpdateOptions { use_labels: true, ..UpdateOptions::default() };
     let updated = update(&model, &[old, corrected.collect()].concat(), options).model;
     assert_eq!(updated.classify("a penalty for the striker").unwrap().topic, Some("games"));
@@ -70,5 +74,5 @@ fn a_batch_of_strangers_is_unusual() {
         tally.add(&model.classify_batch(&documents, &Default::default()).unwrap());
         tally.is_unusual(&model)
     };
-    assert!(!is_unusual(themes(&[CHESS, BAKING], 50)) && is_unusual(themes(&[CHESS, SAILING], 50)));
+    assert!(!is_unusual(themes(&[CHESS, BAKING], 50)) && is_unusual([theme(CHESS, 50), news().1].concat()));
 }

@@ -9,7 +9,11 @@ fn supplied_vectors_sort_texts_that_share_no_word() {
     let document = |index: usize| {
         let mut vector = vec![0.0; 40];
         (vector[index % 3], vector[3 + index]) = (1.0, 0.7);
-        Document { vector: Some(vector), label: Some((index % 3).to_string()), ..Document::new("", format!("word{index}")) }
+        Document {
+            vector: Some(vector),
+            label: Some((index % 3).to_string()),
+            ..Document::new("", format!("word{index}"))
+        }
     };
     let documents: Vec<_> = (0..36).map(document).collect();
     let model = Model::from_bytes(&Model::params().fit(&documents[..30]).unwrap().to_bytes()).unwrap();

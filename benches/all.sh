@@ -1,0 +1,20 @@
+#!/bin/sh
+# Reproduces every figure in docs/, in about half an hour on two cores. Run it in a virtual environment, on an idle
+# machine, with LATENTA_CORPORA naming the folder of the corpora. It needs GNU time and fasttext.
+set -eu
+cd "$(dirname "$0")/.."
+: "${LATENTA_CORPORA:?name the folder of the corpora}"
+
+cargo build --release
+pip install --quiet ./python huggingface_hub matplotlib onnxruntime pyarrow scikit-learn "tokenizers>=1"
+
+python benches/quality.py
+python benches/quality.py embedder
+python benches/paper.py
+python benches/speed.py
+cargo bench --bench engine
+cargo bench --bench library -- "$LATENTA_CORPORA/agnews.train.jsonl.gz"
+python benches/embedder.py "$LATENTA_CORPORA/banking77.test.jsonl.gz" "$LATENTA_CORPORA/agnews.test.jsonl.gz"
+python python/benches/speed.py "$LATENTA_CORPORA/20ng.train.jsonl.gz" "$LATENTA_CORPORA/20ng.test.jsonl.gz" \
+    --topics 20 --command target/release/latenta
+python python/benches/sample_size.py "$LATENTA_CORPORA" bbc agnews 20ng stackoverflow banking77
