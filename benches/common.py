@@ -37,7 +37,9 @@ def classes(rows: list[Row]) -> int:
 
 
 def latenta(*arguments: object) -> str:
-    return subprocess.run([LATENTA, "--quiet", *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        [LATENTA, "--quiet", *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def scores(train: Path, test: Path, *options: object) -> dict[str, Any]:
@@ -55,7 +57,9 @@ def svm_f1(train: list[Row], test: list[Row]) -> float:
 
     terms = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=3, max_df=0.5)
     svm = LinearSVC(random_state=0).fit(terms.fit_transform(r["text"] for r in train), [r["label"] for r in train])
-    return float(f1_score([r["label"] for r in test], svm.predict(terms.transform(r["text"] for r in test)), average="macro"))
+    return float(
+        f1_score([r["label"] for r in test], svm.predict(terms.transform(r["text"] for r in test)), average="macro")
+    )
 
 
 def table(*header: str) -> None:

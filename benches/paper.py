@@ -29,7 +29,9 @@ def main(scratch: Path) -> None:
     test = save(test_rows, scratch / "test.jsonl")
 
     def f1(size: int, *options: object) -> float:
-        fits = (scores(save(rows, scratch / "train.jsonl"), test, "--topics", 10, *options) for rows in draws(train, size))
+        fits = (
+            scores(save(rows, scratch / "train.jsonl"), test, "--topics", 10, *options) for rows in draws(train, size)
+        )
         return float(mean(fit["macro_f1"] for fit in fits))
 
     figure, panels = plt.subplots(1, 3, figsize=(10, 3.2), sharey=True, layout="constrained")

@@ -17,7 +17,9 @@ def read(path: str) -> list[dict[str, str]]:
 
 def fit(path: str, topics: str, model: str) -> None:
     steps = pipeline.make_pipeline(
-        feature_extraction.text.TfidfVectorizer(stop_words="english", min_df=5, max_df=0.5, sublinear_tf=True, dtype=np.float32),
+        feature_extraction.text.TfidfVectorizer(
+            stop_words="english", min_df=5, max_df=0.5, sublinear_tf=True, dtype=np.float32
+        ),
         decomposition.TruncatedSVD(100, random_state=0),
         preprocessing.Normalizer(copy=False),
         cluster.KMeans(int(topics), n_init=1, max_iter=100, random_state=0),

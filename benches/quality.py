@@ -19,7 +19,11 @@ def main_table(scratch: Path) -> None:
     columns = []
     for name in sorted(path.name.split(".")[0] for path in corpora().glob("*.train.jsonl.gz")):
         rows, test = load(name, "train"), corpora() / f"{name}.test.jsonl.gz"
-        train, count, categories = save(rows, scratch / "train.jsonl"), classes(rows), corpora() / f"{name}.categories.toml"
+        train, count, categories = (
+            save(rows, scratch / "train.jsonl"),
+            classes(rows),
+            corpora() / f"{name}.categories.toml",
+        )
         modes = [["--topics", count], ["--topics", count, "--no-refine"], []]
         modes += [["--categories", categories]] if categories.exists() else []
         runs = [[scores(train, test, "--seed", seed, *mode) for seed in SEEDS] for mode in modes]
@@ -27,7 +31,14 @@ def main_table(scratch: Path) -> None:
         chosen = ", ".join(str(run["topics"]) for run in runs[2])
         line(name, count, *f1[:3], chosen, *(f1[3:] or [""]), mean(run["calibration_error"] for run in runs[0]))
         columns.append(f1)
-    line("Mean", "", *(mean(f1[mode] for f1 in columns) for mode in range(3)), "", mean(f1[3] for f1 in columns if f1[3:]), "")
+    line(
+        "Mean",
+        "",
+        *(mean(f1[mode] for f1 in columns) for mode in range(3)),
+        "",
+        mean(f1[3] for f1 in columns if f1[3:]),
+        "",
+    )
 
 
 def seeds_and_labels(scratch: Path) -> None:
@@ -35,7 +46,9 @@ def seeds_and_labels(scratch: Path) -> None:
     for name in ["20ng", "agnews"]:
         rows, test = load(name, "train"), corpora() / f"{name}.test.jsonl.gz"
         train = save(rows, scratch / "train.jsonl")
-        spread = pstdev(scores(train, test, "--topics", classes(rows), "--seed", seed)["accuracy"] for seed in range(10))
+        spread = pstdev(
+            scores(train, test, "--topics", classes(rows), "--seed", seed)["accuracy"] for seed in range(10)
+        )
         f1 = []
         for seed in SEEDS:
             seen: Counter[str] = Counter()
@@ -52,7 +65,11 @@ def refusals(scratch: Path) -> None:
     latenta("fit", corpora() / "bbc.train.jsonl.gz", "--topics", 5, "-o", model)
     openings = [{**row, "text": " ".join(row["text"].split()[:12])} for row in load("bbc", "test")]
     table("Given to a bbc model", "Share answered")
-    for name, rows in [("bbc", load("bbc", "test")), ("bbc, first twelve words", openings), *((n, load(n, "test")) for n in ["classic3", "stackoverflow"])]:
+    for name, rows in [
+        ("bbc", load("bbc", "test")),
+        ("bbc, first twelve words", openings),
+        *((n, load(n, "test")) for n in ["classic3", "stackoverflow"]),
+    ]:
         answers = latenta("classify", "-m", model, save(rows, scratch / "test.jsonl")).splitlines()
         line(name, mean(float(json.loads(answer)["topic"] is not None) for answer in answers))
 
@@ -66,7 +83,9 @@ def subtopics(scratch: Path) -> None:
         latenta("fit", corpora() / "20ng.train.jsonl.gz", "-o", model, *options.split())
         answers = map(json.loads, latenta("classify", "-m", model, test, "--force").splitlines())
         leaves = [answer.get("subtopic") or answer["topic"] for answer in answers]
-        line(f"`{options}`", float(normalized_mutual_info_score([row["label"] for row in load("20ng", "test")], leaves)))
+        line(
+            f"`{options}`", float(normalized_mutual_info_score([row["label"] for row in load("20ng", "test")], leaves))
+        )
 
 
 def embedder(scratch: Path) -> None:
@@ -74,7 +93,9 @@ def embedder(scratch: Path) -> None:
     for name in ["agnews", "banking77", "huffpost", "stackoverflow"]:
         rows = load(name, "train")
         options = ["--topics", classes(rows), "--embedder", "all-MiniLM-L6-v2"]
-        line(name, scores(save(rows, scratch / "train.jsonl"), corpora() / f"{name}.test.jsonl.gz", *options)["macro_f1"])
+        line(
+            name, scores(save(rows, scratch / "train.jsonl"), corpora() / f"{name}.test.jsonl.gz", *options)["macro_f1"]
+        )
 
 
 if __name__ == "__main__":

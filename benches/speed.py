@@ -30,7 +30,11 @@ def run(*command: object, runs: int = 5) -> tuple[float, float]:
     for _ in range(runs):
         start = time.perf_counter()
         done = subprocess.run(
-            ["time", "-f", "%M", *map(str, command)], env=env, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+            ["time", "-f", "%M", *map(str, command)],
+            env=env,
+            check=True,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
         results.append((time.perf_counter() - start, int(done.stderr.split()[-1]) / 1024))
     return min(results)
@@ -51,7 +55,9 @@ def peers() -> None:
             jobs.append((job, ["classify", path], ["classify", "model.pickle", path]))
         for job, ours, theirs in jobs:
             (seconds, memory), (their_seconds, their_memory) = run(LATENTA, *ours), run(*PEER, *theirs, runs=2)
-            line(name, job, seconds, their_seconds, f"{their_seconds / seconds:.1f}", round(memory), round(their_memory))
+            line(
+                name, job, seconds, their_seconds, f"{their_seconds / seconds:.1f}", round(memory), round(their_memory)
+            )
 
 
 def features() -> None:
@@ -61,7 +67,10 @@ def features() -> None:
     latenta("fit", train, "--topics", 20)
     table("On 20ng", "Seconds", "MiB")
     fits = ["--topics 20", "--topics 20 --threads 1", "--topics auto", "--topics 200", "--topics 6 --subtopics auto"]
-    jobs = {f"`fit {options}`": ["fit", train, "-o", RESULT, *options.split()] for options in [*fits, "--topics 20 --centering centered"]}
+    jobs = {
+        f"`fit {options}`": ["fit", train, "-o", RESULT, *options.split()]
+        for options in [*fits, "--topics 20 --centering centered"]
+    }
     jobs |= {
         "`fit --categories`": ["fit", train, "-o", RESULT, "--categories", corpora() / "20ng.categories.toml"],
         "`fit --use-labels`": ["fit", few, "-o", RESULT, "--use-labels"],
@@ -101,9 +110,13 @@ def formats() -> None:
 def recombined() -> Iterator[Row]:
     """Endless documents of four passages from one newsgroup and two new words; one in 200 is made of finance news."""
     passages: dict[str, list[str]] = {}
-    for row in load("20ng", "train") + [{**row, "label": "rare"} for row in load("r8", "train") if row["label"] == "acq"]:
+    for row in load("20ng", "train") + [
+        {**row, "label": "rare"} for row in load("r8", "train") if row["label"] == "acq"
+    ]:
         words = row["text"].replace(">", " ").split()[:400]
-        passages.setdefault(row["label"], []).extend(" ".join(words[at : at + 38]) for at in range(0, len(words) - 37, 38))
+        passages.setdefault(row["label"], []).extend(
+            " ".join(words[at : at + 38]) for at in range(0, len(words) - 37, 38)
+        )
     draw, groups = random.Random(0), sorted(set(passages) - {"rare"})
     for index in itertools.count():
         label = "rare" if index % 200 == 0 else draw.choice(groups)
@@ -112,12 +125,13 @@ def recombined() -> Iterator[Row]:
 
 
 def scale() -> None:
-    table("`fit --topics 21`", "MB", "Seconds", "MiB", "F1 of the class with 0.5%")
+    # Twenty newsgroups, the rare class, and the encoded files that one group is full of.
+    table("`fit --topics 22`", "MB", "Seconds", "MiB", "F1 of the class with 0.5%")
     test = save(itertools.islice(recombined(), 20_000), Path("test.jsonl"))
     for count in [10_000, 100_000, 1_000_000]:
         train = save(itertools.islice(recombined(), count), Path("train.jsonl"))
-        seconds, memory = run(LATENTA, "fit", train, "--topics", 21, runs=1)
-        rare = next(c for c in json.loads(latenta("evaluate", test))["forced"]["classes"] if c["label"] == "rare")
+        seconds, memory = run(LATENTA, "fit", train, "--topics", 22, runs=1)
+        rare = next(c for c in json.loads(latenta("evaluate", test))["classes"] if c["label"] == "rare")
         line(f"{count:,} documents", train.stat().st_size // 10**6, seconds, round(memory), rare["f1"])
     table("`classify`, one long document", "Seconds", "MiB")
     for megabytes in [2, 20]:

@@ -111,9 +111,6 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 fn dispatch(cli: Cli, context: &Context) -> Result<()> {
-    // Once glibc has freed a block this large, it keeps freed batches for reuse instead of asking the system for
-    // each one afresh (mallopt(3), M_MMAP_THRESHOLD). The block is never touched, so it costs nothing.
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
     if let Some(threads) = cli.threads {
         let is_set = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().is_ok();
         ensure!(

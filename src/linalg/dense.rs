@@ -1,5 +1,7 @@
 //! Row-major dense matrices, and their products through faer.
 
+use std::ops::Deref;
+
 use faer::{Accum, MatMut, MatRef, Par};
 use ndarray::Array2;
 use rayon::prelude::*;
@@ -11,11 +13,35 @@ pub const CHUNK: usize = 256;
 
 /// A dense matrix whose rows are slices.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Dense {
+#[serde(bound(serialize = "", deserialize = "S: Default"))]
+pub(crate) struct Dense<S = Vec<f32>> {
     /// The model file holds these as raw numbers, outside its JSON.
     #[serde(skip)]
-    pub values: Vec<f32>,
+    pub values: S,
     pub width: usize,
+}
+
+impl<S: Deref<Target = [f32]>> Dense<S> {
+    pub fn len(&self) -> usize {
+        self.values.len().checked_div(self.width).unwrap_or(0)
+    }
+
+    pub fn has_shape(&self, rows: usize, width: usize) -> bool {
+        self.width == width && self.values.len() == rows * width
+    }
+
+    pub fn row(&self, index: usize) -> &[f32] {
+        &self.values[index * self.width..][..self.width]
+    }
+
+    pub fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
+        self.values.chunks_exact(self.width)
+    }
+
+    /// The first `width` columns, without the padding.
+    pub fn to_array(&self, width: usize) -> Array2<f32> {
+        Array2::from_shape_fn((self.len(), width), |(row, column)| self.values[row * self.width + column])
+    }
 }
 
 impl Dense {
@@ -29,24 +55,8 @@ impl Dense {
         self.width = width;
     }
 
-    pub fn len(&self) -> usize {
-        self.values.len().checked_div(self.width).unwrap_or(0)
-    }
-
-    pub fn has_shape(&self, rows: usize, width: usize) -> bool {
-        self.width == width && self.values.len() == rows * width
-    }
-
-    pub fn row(&self, index: usize) -> &[f32] {
-        &self.values[index * self.width..][..self.width]
-    }
-
     pub fn row_mut(&mut self, index: usize) -> &mut [f32] {
         &mut self.values[index * self.width..][..self.width]
-    }
-
-    pub fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
-        self.values.chunks_exact(self.width)
     }
 
     pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
@@ -78,11 +88,6 @@ impl Dense {
             out.values.iter_mut().skip(column).step_by(width).zip(row).for_each(|(out, &value)| *out = value);
         }
         out
-    }
-
-    /// The first `width` columns, without the padding.
-    pub fn to_array(&self, width: usize) -> Array2<f32> {
-        Array2::from_shape_fn((self.len(), width), |(row, column)| self.values[row * self.width + column])
     }
 
     pub fn view(&self) -> MatRef<'_, f32> {

@@ -186,9 +186,10 @@ pub fn softmax(scores: &mut [f32], factor: f32) {
 }
 
 /// The position of the largest value; the first of equals.
+#[inline]
 pub fn argmax(values: &[f32]) -> usize {
-    let best = |best: (usize, f32), (at, &value): (usize, &f32)| if value > best.1 { (at, value) } else { best };
-    values.iter().enumerate().fold((0, f32::NEG_INFINITY), best).0
+    let top = max(values);
+    values.iter().position(|&value| value == top).unwrap_or(0)
 }
 
 #[cfg(test)]

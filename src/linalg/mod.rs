@@ -7,7 +7,9 @@ pub(crate) mod dense;
 pub(crate) mod kernels;
 mod sparse;
 mod svd;
+mod table;
 
 pub(crate) use sparse::Row;
 pub use sparse::SparseMatrix;
 pub(crate) use svd::{Svd, truncated_svd};
+pub(crate) use table::{Frozen, Table};

@@ -124,12 +124,12 @@ impl SparseMatrix {
     }
 
     /// With the columns that have entries renumbered in order; at least one column stays.
-    pub(crate) fn without_empty_columns(&self) -> Self {
+    pub(crate) fn without_empty_columns(mut self) -> Self {
         let mut numbers = vec![0; self.width];
         self.columns.iter().for_each(|&column| numbers[column as usize] = 1);
         let width = numbers.iter_mut().fold(0, |next, number| next + std::mem::replace(number, next));
-        let columns = self.columns.iter().map(|&column| numbers[column as usize]).collect();
-        Self { starts: self.starts.clone(), columns, values: self.values.clone(), width: width.max(1) as usize }
+        self.columns.iter_mut().for_each(|column| *column = numbers[*column as usize]);
+        Self { width: width.max(1) as usize, ..self }
     }
 
     pub(crate) fn transposed(&self) -> Self {

@@ -60,17 +60,20 @@ pub(crate) fn truncated_svd(
     let short_side = height.min(width);
     let exact = short_side <= EXACT_UP_TO.max(rank + OVERSAMPLING);
     let size = padded(if exact { short_side } else { rank + OVERSAMPLING });
-    let matrix = Centred { rows: matrix, columns: matrix.transposed(), mean };
     let (mut left, mut right) = (Dense::zeros(height, size), Dense::zeros(width, size));
 
     // The basis lives on the short side, where it is cheapest to keep orthonormal.
     let wide = height <= width;
     let basis = if wide { &mut left } else { &mut right };
-    if exact {
-        (0..short_side).for_each(|index| basis.row_mut(index)[index] = 1.0);
-    } else {
-        let mut rng = Xoshiro256Plus::seed_from_u64(seed);
-        basis.values.fill_with(|| rng.r#gen::<f32>() - 0.5);
+    let start = || match exact {
+        true => (0..short_side).for_each(|index| basis.row_mut(index)[index] = 1.0),
+        false => {
+            let mut rng = Xoshiro256Plus::seed_from_u64(seed);
+            basis.values.fill_with(|| rng.r#gen::<f32>() - 0.5);
+        }
+    };
+    let matrix = Centred { rows: matrix, columns: rayon::join(|| matrix.transposed(), start).0, mean };
+    if !exact {
         for _ in 0..iterations {
             if wide {
                 matrix.transposed_times(&left, &mut right);

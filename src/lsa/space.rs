@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{Dims, Purpose};
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{add_scaled, padded, sparse_times};
-use crate::linalg::{Row, SparseMatrix, Svd, truncated_svd};
+use crate::linalg::{Row, SparseMatrix, Svd, Table, truncated_svd};
 use crate::spelled::spelled;
 use crate::{Error, Result};
 
@@ -109,7 +109,7 @@ impl Lsa {
         if scaled.is_some() {
             axes.par_rows_mut().zip(&scale).for_each(|(row, scale)| row.iter_mut().for_each(|value| *value *= scale));
         }
-        Ok(LatentSpace { axes, origin, scale: scaled.map(|_| scale), values, dims, energy, documents })
+        Ok(LatentSpace { axes: axes.into(), origin, scale: scaled.map(|_| scale), values, dims, energy, documents })
     }
 }
 
@@ -165,7 +165,7 @@ pub struct Axis {
 /// Maps rows of term weights to dense vectors. As a linfa [`Transformer`] it feeds any other linfa algorithm.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LatentSpace {
-    pub(crate) axes: Dense,
+    pub(crate) axes: Table,
     /// Where the mean row falls, if centred.
     origin: Option<Vec<f32>>,
     /// The factor of each column that `axes` includes, if scaled.

@@ -8,12 +8,13 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Model;
 use crate::atomic::AtomicFile;
-use crate::linalg::dense::Dense;
+use crate::linalg::{Frozen, Table};
 use crate::{Error, Result};
 
 /// The model format that this release writes. It reads this and every earlier one.
 pub const FORMAT_VERSION: u32 = 1;
 
+const TOO_LONG: &str = "a section is longer than memory";
 const MAGIC: &[u8; 8] = b"LATENTA\0";
 
 #[cfg(target_endian = "big")]
@@ -74,7 +75,7 @@ impl Model {
     fn write(&self, mut out: impl Write) -> io::Result<u64> {
         let (json, arrays) = (serde_json::to_vec(self)?, self.locator.vocabulary.to_arrays());
         let arrays = arrays.iter().map(|array| bytemuck::cast_slice(array));
-        let tables = tables!(self, iter, as_ref).map(|table: &Dense| bytemuck::cast_slice(&table.values));
+        let tables = tables!(self, iter, as_ref).map(|table: &Table| bytemuck::cast_slice(&table.values));
         out.write_all(MAGIC)?;
         out.write_all(&FORMAT_VERSION.to_le_bytes())?;
         let mut hasher = Xxh3::new();
@@ -101,7 +102,7 @@ impl Model {
         let mut model: Self = serde_json::from_slice(&file.section()?).map_err(|error| file.damaged(error))?;
         let arrays = [file.section()?, file.section()?, file.section()?, file.section()?];
         for table in tables!(model, iter_mut, as_mut, mut) {
-            table.values = file.section()?;
+            table.values = file.table()?;
         }
         if u64::from_le_bytes(file.bytes()?) != file.hasher.digest() {
             return Err(file.damaged("its checksum is wrong"));
@@ -149,17 +150,23 @@ impl<R: Read> Sections<'_, R> {
         self.fill(&mut bytes).map(|()| bytes)
     }
 
-    /// Reads a section straight into the array that keeps it.
+    fn length(&mut self) -> Result<usize> {
+        Ok(usize::try_from(u64::from_le_bytes(self.bytes()?)).unwrap_or(usize::MAX))
+    }
+
+    /// Reads in pieces that are still in the cache when they are hashed.
+    fn fill_hashed(&mut self, buffer: &mut [u8]) -> Result<()> {
+        buffer.chunks_mut(1 << 18).try_for_each(|piece| self.fill(piece).map(|()| self.hasher.update(piece)))
+    }
+
+    /// Zeroed memory costs nothing until it is written, so a false length ends at the end of the file.
     fn section<T: bytemuck::Pod>(&mut self) -> Result<Vec<T>> {
-        let length = usize::try_from(u64::from_le_bytes(self.bytes()?)).unwrap_or(usize::MAX);
-        // Zeroed memory costs nothing until it is written, so a false length ends at the end of the file.
-        let values = bytemuck::try_zeroed_vec(length / size_of::<T>());
-        let mut values = values.map_err(|()| self.damaged("a section is impossibly long"))?;
-        // In pieces that are still in the cache when they are hashed.
-        for piece in bytemuck::cast_slice_mut::<T, u8>(&mut values).chunks_mut(1 << 18) {
-            self.fill(piece)?;
-            self.hasher.update(piece);
-        }
-        Ok(values)
+        let values = bytemuck::try_zeroed_vec(self.length()? / size_of::<T>());
+        let mut values = values.map_err(|()| self.damaged(TOO_LONG))?;
+        self.fill_hashed(bytemuck::cast_slice_mut(&mut values)).map(|()| values)
+    }
+
+    fn table(&mut self) -> Result<Frozen> {
+        Frozen::load(self.length()?, |buffer| self.fill_hashed(buffer)).map_err(|_| self.damaged(TOO_LONG))?
     }
 }

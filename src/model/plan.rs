@@ -128,10 +128,10 @@ impl Plan {
             if most < 2 || is_refrain || part.topic.is_none() || part.subtopics.is_some() {
                 return None;
             }
-            let points = training.points.zoom(rows);
             let count = count.fixed().map_or(count, |count| count.min(most).into());
-            let (found, ..) = divide(params, &points.compact(), count, true, |row| training.copies[rows[row]]);
-            (found.partition.count > 1).then(|| found.classifier(&points))
+            let (found, ..) =
+                divide(params, &training.points.zoom(rows).compact(), count, true, |row| training.copies[rows[row]]);
+            (found.partition.count > 1).then(|| found.classifier(&training.points.zoom(rows)))
         };
         let classifiers: Vec<_> = self.parts.par_iter().zip(&groups).map(divide).collect();
         // Stand-ins count down from the top, clear of real ids.

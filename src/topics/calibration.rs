@@ -72,21 +72,22 @@ impl Calibration {
         };
         let mut calibration =
             Self { trust: found_again.iter().zip(&estimate.sizes).map(trust).collect(), expected: 0.0 };
-        let confidence = |&(best, probability, _): &(usize, f32, bool)| calibration.temper(best, probability);
+        let confidence = |&(best, probability, _): &(usize, f32, bool)| calibration.temper(best)(probability);
         calibration.expected = answers.iter().map(confidence).sum::<f32>() / points.len() as f32;
         calibration
     }
 
     /// Spreads the doubt about the `best` cluster evenly over all, which keeps their order.
-    fn temper(&self, best: usize, probability: f32) -> f32 {
-        self.trust[best] * probability + (1.0 - self.trust[best]) / self.trust.len() as f32
+    fn temper(&self, best: usize) -> impl Fn(f32) -> f32 {
+        let (trust, floor) = (self.trust[best], (1.0 - self.trust[best]) / self.trust.len() as f32);
+        move |probability| trust * probability + floor
     }
 
     /// Replaces the `scores` of a text with this many `terms` by probabilities.
     pub(super) fn apply(&self, scores: &mut [f32], terms: usize) {
         soften(scores, terms);
-        let best = argmax(scores);
-        scores.iter_mut().for_each(|probability| *probability = self.temper(best, *probability));
+        let temper = self.temper(argmax(scores));
+        scores.iter_mut().for_each(|probability| *probability = temper(*probability));
     }
 
     pub(super) fn is_consistent(&self, clusters: usize) -> bool {

@@ -5,18 +5,18 @@ use serde::{Deserialize, Serialize};
 use super::calibration::Calibration;
 use super::points::{Blend, Points, recentre};
 use super::refine::Estimate;
-use crate::linalg::Row;
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{dense_times, dot, ln, padded, sparse_times};
+use crate::linalg::{Row, Table};
 
 /// Scores a text for each of some clusters, by the formula of [refinement](super::refine).
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Classifier {
     origin: Vec<f32>,
     /// The unit centres, one in each column.
-    pub centres: Dense,
+    pub centres: Table,
     /// ln p(term), with a row for each term: a column for each cluster, and then one for the whole corpus.
-    pub log_p: Dense,
+    pub log_p: Table,
     /// The prior's part in each cluster's score.
     bias: Vec<f32>,
     blend: Blend,
@@ -46,8 +46,8 @@ impl Classifier {
         }
         Self {
             origin: points.origin.clone(),
-            centres: estimate.centres.transposed(padded(count)),
-            log_p,
+            centres: estimate.centres.transposed(padded(count)).into(),
+            log_p: log_p.into(),
             bias: estimate.log_prior.iter().map(|prior| points.blend.prior * prior).collect(),
             blend: points.blend,
             calibration,

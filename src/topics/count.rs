@@ -7,10 +7,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::discover::Search;
 use super::partition::Partition;
 use super::points::Points;
 use super::refine::Estimate;
+use super::search::Search;
 
 /// The prices that are tried, evenly in √p, which gives large counts and small ones ranges of similar width.
 const PRICES: std::ops::Range<f32> = 0.25..1.2;

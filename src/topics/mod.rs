@@ -12,17 +12,19 @@ mod partition;
 mod phrases;
 mod points;
 mod refine;
+mod search;
 mod seed;
 
 pub(crate) use classifier::{Classifier, Scores};
 pub use count::CountScore;
-pub(crate) use discover::{Quest, fold_small};
+pub(crate) use discover::Quest;
 pub(crate) use guide::{Anchor, anchored, beside, continued};
 pub(crate) use names::{Namer, TERMS, distinctive_terms};
 pub(crate) use novelty::add_new_themes;
 pub(crate) use partition::{Membership, Partition};
 pub(crate) use phrases::phrases;
 pub(crate) use points::{Blend, Points, recentre};
+pub(crate) use search::fold_small;
 
 /// The source of every random choice.
 pub(crate) type Random = rand_xoshiro::Xoshiro256Plus;

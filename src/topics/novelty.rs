@@ -1,10 +1,10 @@
 //! Finds the themes in a corpus that an earlier model didn't know.
 
-use super::discover::Search;
 use super::merge::Merger;
 use super::partition::{Membership, Partition};
 use super::points::Points;
 use super::refine::Estimate;
+use super::search::Search;
 
 /// A handful of documents is not yet a theme.
 const MIN_DOCUMENTS: usize = 5;

@@ -116,7 +116,7 @@ impl Points {
     }
 
     /// The same without the terms that no document has, which only cost time.
-    pub fn compact(&self) -> Self {
-        Self::centred(self.terms.without_empty_columns(), self.positions.clone(), self.origin.clone(), self.blend)
+    pub fn compact(self) -> Self {
+        Self::centred(self.terms.without_empty_columns(), self.positions, self.origin, self.blend)
     }
 }
