@@ -60,12 +60,19 @@ pub(super) fn find(lexicon: &Lexicon, terms: &[Word]) -> Boilerplate {
             }
             own[at.clone()].fill(Word::IGNORED);
         }
+        let recurring = runs.iter().rev().filter(|(hash, _)| counts.contains_key(hash));
+        let tail = recurring.fold(words.len(), |start, (_, at)| if at.end >= start { at.start } else { start });
+        let is_capital = |word: &Word| lexicon.spellings[word.id() as usize].text.starts_with(char::is_uppercase);
+        // The text's own last word can recur by chance, so the capital may come second.
+        let sign_off = words[tail..].iter().take(2).any(is_capital).then_some(tail);
         own.retain(|&term| term != Word::IGNORED);
         let share = own.len() as f32 / before.max(1) as f32;
         let mut terms: Vec<_> = own.iter().map(|word| word.0).collect();
         terms.sort_unstable();
         terms.dedup();
-        remainders.push(Remainder { terms, share });
+        let mut recurring = runs.iter().filter(|(hash, _)| counts.contains_key(hash));
+        let is_signed = sign_off.is_some_and(|tail| recurring.all(|(_, at)| at.start >= tail));
+        remainders.push(Remainder { terms, share, is_signed });
     }
 
     let overall = likeness(&remainders, &Vec::from_iter(0..texts.len()));
@@ -82,10 +89,12 @@ struct Remainder {
     terms: Vec<u32>,
     /// Of the text's terms, the share that remains.
     share: f32,
+    /// Whether all that recurs in the text is a closing sentence.
+    is_signed: bool,
 }
 
-/// A passage may go if its texts have plenty else to say, or if they have no more in common than any texts do.
-/// Otherwise, like "reset my password", it is their subject.
+/// A passage may go if its texts have plenty else to say, if it closes them, or if they have no more in common
+/// than any texts do. Otherwise, like "reset my password", it is their subject.
 fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: f32) -> bool {
     let mean = |of: fn(&Remainder) -> f32| {
         carriers.iter().map(|&text| of(&remainders[text])).sum::<f32>() / carriers.len() as f32
@@ -93,6 +102,7 @@ fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: f32) ->
     let (terms, share) = (mean(|rest| rest.terms.len() as f32), mean(|rest| rest.share));
     let everywhere = carriers.len() * 10 >= remainders.len() * 9;
     (terms >= 12.0 && share >= 0.4)
+        || (terms >= 3.0 && mean(|rest| f32::from(rest.is_signed)) >= 0.6)
         || (terms >= 1.0 && everywhere)
         || (terms >= 2.5 && likeness(remainders, carriers) <= 1.5 * overall)
 }

@@ -112,7 +112,8 @@ impl VocabularyParams<'_> {
         (0..terms.stems.len()).filter(|&term| frequency[term] > bounds.max).for_each(|term| {
             columns[term] = if columns[term] == Word::UNKNOWN.0 { Word::IGNORED.0 } else { columns[term] };
         });
-        let vocabulary = self.assemble(&terms, &kept, &columns, idf);
+        let filler = filler.iter().map(|&text| columns[rows[text].columns[0] as usize]).collect();
+        let vocabulary = Vocabulary { filler, ..self.assemble(&terms, &kept, &columns, idf) };
         Ok(Learned { vocabulary, matrix, sources, refrains, copies, left_out, is_marginal })
     }
 
@@ -173,6 +174,7 @@ impl VocabularyParams<'_> {
             analyzer: self.analyzer,
             boilerplate: terms.boilerplate.clone(),
             quoted_weight: terms.quoted_weight,
+            filler: Vec::new(),
             weighting: self.weighting,
             words,
             word_ends,

@@ -15,6 +15,8 @@ const CACHE_SIZE: usize = 100_000;
 pub(crate) struct Vocabulary {
     pub(super) analyzer: Analyzer,
     pub(super) boilerplate: Boilerplate,
+    /// The terms that say nothing when they are all of a text, as in "no comment".
+    pub(super) filler: Vec<u32>,
     /// What a word on a quoted line counts.
     pub(super) quoted_weight: f32,
     pub(super) weighting: Weighting,
@@ -115,6 +117,10 @@ impl Reader {
         }));
         vocabulary.boilerplate.blank(tokens.iter().map(|token| token.key), words, Word::IGNORED);
         counter.count(words, &vocabulary.pairs, vocabulary.quoted_weight);
+        if matches!(counter.columns[..], [only] if vocabulary.filler.contains(&only)) {
+            words.fill(Word::IGNORED);
+            counter.count(words, &vocabulary.pairs, 1.0);
+        }
         vocabulary.weighting.apply(&counter.columns, &mut counter.counts, &vocabulary.idf);
     }
 

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::locator::Locator;
+use crate::linalg::Row;
 use crate::linalg::kernels::{add_scaled, dot};
-use crate::linalg::{Row, SparseMatrix};
 use crate::lsa::Reader;
 use crate::text::spread;
 
@@ -63,23 +63,24 @@ pub(super) struct Evidence {
 }
 
 fn measure(in_space: f32, known: usize, words: usize) -> f32 {
-    in_space * (known as f32 / words as f32).sqrt()
+    // The few axes of a tiny corpus can miss a text whose words are all known.
+    in_space.max(0.02) * (known as f32 / words as f32).sqrt()
 }
 
 impl Familiarity {
-    /// `texts` are those of the rows of `matrix`, and `is_marginal` tells the terms that one row fewer would lose.
-    pub fn fit(locator: &Locator, matrix: &SparseMatrix, texts: &[&str], is_marginal: &[bool]) -> Self {
-        let rows: Vec<_> = spread(matrix.len(), SAMPLE).collect();
-        let start = || LeftOut {
-            locator,
-            is_marginal,
-            reader: Reader::new(&locator.vocabulary),
-            own: vec![0.0; matrix.width()],
-        };
-        let measure = |left_out: &mut LeftOut, &row: &usize| left_out.measures(texts[row], matrix.row(row));
+    /// `documents` are the rows and texts of the real documents, which are the `real_share` of all that were fitted
+    /// on. `is_marginal` tells the terms that one row fewer would lose.
+    pub fn fit(locator: &Locator, documents: &[(Row, &str)], real_share: f32, is_marginal: &[bool]) -> Self {
+        let rows: Vec<_> = spread(documents.len(), SAMPLE).map(|index| documents[index]).collect();
+        let own = vec![0.0; is_marginal.len()];
+        let start = || LeftOut { locator, is_marginal, reader: Reader::new(&locator.vocabulary), own: own.clone() };
+        let measure = |left_out: &mut LeftOut, &(row, text): &(Row, &str)| left_out.measures(text, row);
         let measures: Vec<_> = rows.par_iter().with_min_len(50).map_init(start, measure).collect();
+        // The space knows a topic that is only remembered less well, so its texts measure less than these do.
+        let allowance = 0.35 + 0.65 * real_share;
         let norm = |power: usize| {
-            let values: Vec<_> = measures.iter().filter_map(|measures| measures.get(power).copied()).collect();
+            let values: Vec<_> =
+                measures.iter().filter_map(|measures| Some(measures.get(power)? * allowance)).collect();
             // A mean over n words strays from its expectation by about 1 / √n.
             let leeway = 0.1 + 0.9 / 2_f32.powi(power as i32).sqrt();
             (power == 0 || values.len() * 8 >= rows.len()).then(|| Norm::of(values, leeway))
@@ -89,7 +90,11 @@ impl Familiarity {
 
     /// Adds the norm for sentence vectors, from each training document's cosine to its centre without it.
     pub fn with_cosines(self, cosines: Vec<f32>) -> Self {
-        Self { by_meaning: Some(Norm::of(cosines, 0.4)), ..self }
+        // Among a few texts the worst fit is no fit at all, so the floor is also kept above chance: the best of a few
+        // random directions in the 384 dimensions of a small embedder has about this cosine.
+        const CHANCE: f32 = 0.12;
+        let Norm { median, floor } = Norm::of(cosines, 0.4);
+        Self { by_meaning: Some(Norm { median, floor: floor.max(CHANCE.min(0.8 * median)) }), ..self }
     }
 
     /// 1 for a typical text, and 0 or less for one to refuse.

@@ -55,13 +55,9 @@ impl ValidParams {
         documents.extend(&examples);
         pins.extend(example_pins);
         let seeds: Vec<_> = categories.iter().flat_map(Category::seeds).collect();
-        let material = Material {
-            documents,
-            pins,
-            seeds: seeds.iter().map(String::as_str).collect(),
-            sentences,
-            categories: categories.len(),
-        };
+        let (real, seeds) = (sample.len(), seeds.iter().map(String::as_str).collect());
+        let material =
+            Material { documents, real, pins, seeds, sentences, categories: categories.len(), languages: Vec::new() };
 
         let training = Training::new(self, &material, progress)?;
         let plan = if categories.is_empty() {

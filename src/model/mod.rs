@@ -3,6 +3,7 @@
 mod answer;
 mod categories;
 mod census;
+mod changes;
 mod classify;
 mod corpus;
 mod edit;
@@ -11,6 +12,7 @@ mod file;
 mod fit;
 mod linfa_traits;
 mod locator;
+mod memories;
 mod notes;
 mod params;
 mod plan;
@@ -27,6 +29,7 @@ use serde::{Deserialize, Serialize};
 
 pub use answer::{Answer, Choice, ClassifyOptions, Reason, Tally};
 pub use categories::Category;
+pub use changes::{Change, Trend};
 pub use corpus::Corpus;
 pub use file::FORMAT_VERSION;
 pub use fit::Fitted;
@@ -34,7 +37,7 @@ pub use notes::Note;
 pub use params::{Count, Params, ValidParams};
 pub use progress::{Progress, Stage};
 pub use topic::{Example, Summary, Topic};
-pub use update::{Change, Trend, UpdateOptions};
+pub use update::UpdateOptions;
 
 use crate::lsa::LatentSpace;
 use crate::topics::Classifier;

@@ -7,7 +7,7 @@ use super::locator::Locator;
 use super::sentences::Sentences;
 use super::{Note, Progress, Stage, ValidParams};
 use crate::linalg::kernels::normalize;
-use crate::lsa::{Learned, Purpose, VocabularyParams, Weighting};
+use crate::lsa::{Learned, Purpose, Reader, VocabularyParams, Weighting};
 use crate::text::{Analyzer, detect};
 use crate::topics::{Blend, Points};
 use crate::{Document, Error, Language, Result};
@@ -15,6 +15,10 @@ use crate::{Document, Error, Language, Result};
 /// What a fit learns from.
 pub(super) struct Material<'a> {
     pub documents: Vec<&'a Document>,
+    /// How many of them, from the first, are the user's own.
+    pub real: usize,
+    /// The languages that the model has already; the first keeps its place.
+    pub languages: Vec<Language>,
     /// For each document, the cluster that it must stay in.
     pub pins: Vec<Option<usize>>,
     /// Words and phrases that must be terms.
@@ -40,6 +44,15 @@ pub(super) struct Training {
 }
 
 impl Training {
+    /// Whether one in ten of `rows` holds a term of `seeds`, which is more than chance.
+    pub fn uses(&self, rows: &[usize], seeds: &[String]) -> bool {
+        let mut reader = Reader::new(&self.locator.vocabulary);
+        reader.read(&self.locator.vocabulary, &seeds.join(", "));
+        let has_seed =
+            |row: &&usize| self.points.terms.row(**row).columns.iter().any(|term| reader.row().columns.contains(term));
+        rows.iter().filter(has_seed).count() * 10 > rows.len()
+    }
+
     pub fn new(params: &ValidParams, material: &Material, progress: &dyn Progress) -> Result<Self> {
         let Material { documents, pins, seeds, .. } = material;
         if documents.is_empty() {
@@ -50,7 +63,14 @@ impl Training {
 
         progress.reach(Stage::Vocabulary, 0, 0)?;
         let texts: Vec<_> = documents.iter().map(|document| document.text.as_str()).collect();
-        let languages = params.language.map_or_else(|| detect(&texts), |language| vec![(language, 1.0)]);
+        let mut languages =
+            params.language.map_or_else(|| detect(&texts[..material.real]), |language| vec![(language, 1.0)]);
+        let mixed = (languages.len() > 1).then(|| Note::MixedLanguages(languages.clone()));
+        // Old words must keep their stems.
+        for (place, &known) in material.languages.iter().enumerate() {
+            let share = languages.iter().position(|found| found.0 == known).map_or(0.0, |at| languages.remove(at).1);
+            languages.insert(place, (known, share));
+        }
         let has_vector =
             |text: usize| vectors.as_ref().is_some_and(|vectors| vectors.row(text).iter().any(|&value| value != 0.0));
         let Learned { vocabulary, mut matrix, sources, refrains, copies, left_out, is_marginal } = VocabularyParams {
@@ -69,7 +89,7 @@ impl Training {
         }
         .learn(&texts)?;
         let notes = [
-            (languages.len() > 1).then(|| Note::MixedLanguages(languages.clone())),
+            mixed,
             (left_out > 0).then_some(Note::Copies(left_out)),
             vocabulary.has_boilerplate().then_some(Note::Boilerplate),
         ];
@@ -90,8 +110,9 @@ impl Training {
         if let Some(rows) = &rows {
             locator.centre_on(&matrix, rows);
         }
-        let familiarity =
-            Familiarity::fit(&locator, &matrix, &Vec::from_iter(sources.iter().map(|&text| texts[text])), &is_marginal);
+        let own = sources.iter().enumerate().filter(|(_, text)| **text < material.real);
+        let own: Vec<_> = own.map(|(row, &text)| (matrix.row(row), texts[text])).collect();
+        let familiarity = Familiarity::fit(&locator, &own, own.len() as f32 / matrix.len() as f32, &is_marginal);
         let positions = locator.locate_all(&matrix, rows.as_ref());
         if params.weighting != Weighting::TfIdf {
             (0..matrix.len()).for_each(|row| _ = normalize(matrix.row_values_mut(row)));

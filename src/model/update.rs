@@ -1,17 +1,16 @@
 //! Refitting a model on new documents, starting from its topics.
 
-use std::fmt;
-
-use rand::SeedableRng;
-use rand::distributions::{Distribution, WeightedIndex};
-use serde::Serialize;
+use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::categories::name_key;
+use super::changes::changes;
 use super::classify::Verdict;
 use super::plan::Plan;
 use super::training::{Material, Training};
-use super::{Corpus, Fitted, Model, Part, Progress, Subtopics, Topic};
-use crate::topics::{self, Classifier, Partition, Random};
+use super::{Corpus, Fitted, Model, Part, Progress, Subtopics, Topic, Trend};
+use crate::text::key_of;
+use crate::topics::{self, Membership, Partition};
 use crate::{Document, Result};
 
 /// How to update a model. Everything else stays as it was fitted.
@@ -23,55 +22,33 @@ pub struct UpdateOptions {
     pub use_labels: bool,
 }
 
-/// What became of a topic in an update, judged by its share of the documents.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Trend {
-    /// It is new.
-    Appeared,
-    /// Its share rose by a quarter or more.
-    Grew,
-    /// Its share is about the same.
-    Steady,
-    /// Its share fell by a fifth or more.
-    Shrank,
-    /// It has less than a tenth of its share, and is kept.
-    Quiet,
-    /// It was absent, and is dropped.
-    Pruned,
-}
-
-impl fmt::Display for Trend {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(formatter)
-    }
-}
-
-/// One topic before and after an update.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Change {
-    /// The topic's id.
-    pub id: u32,
-    /// Its name.
-    pub name: String,
-    /// What became of it.
-    pub change: Trend,
-    /// Its size before.
-    pub previous_size: usize,
-    /// Its size now.
-    pub size: usize,
-}
-
-/// A topic with less than this part of its former share is absent; what it still gets are strays.
-const QUIET: f64 = 0.1;
-
 /// Where a document is in the old model: a part, and a cluster of its subtopics.
-type Leaf = (usize, usize);
+pub(super) type Leaf = (usize, usize);
 
 impl Model {
     /// Refits on `corpus`: old and new documents, or a recent window. Topics keep their ids, names, seeds and
     /// merges, and a new theme becomes a topic with a new id.
     pub fn update(&self, corpus: &Corpus, options: UpdateOptions, progress: &dyn Progress) -> Result<Fitted> {
+        let all: Vec<_> = (0..self.topics.len()).collect();
+        let fitted = self.refit(corpus, &all, options, progress)?;
+        // Only a refit tells a topic's own documents from those of a new theme that it would have been given.
+        let active = all.into_iter().filter(|&index| fitted.changes[index].change != Trend::Quiet);
+        match Vec::from_iter(active) {
+            active if options.prune && active.len() < self.topics.len() => {
+                self.refit(corpus, &active, options, progress)
+            }
+            _ => Ok(fitted),
+        }
+    }
+
+    /// Updates the topics at the places `kept_topics`, and drops the others.
+    fn refit(
+        &self,
+        corpus: &Corpus,
+        kept_topics: &[usize],
+        options: UpdateOptions,
+        progress: &dyn Progress,
+    ) -> Result<Fitted> {
         let params = &self.params.0;
         let sample = corpus.sample(params.sample_size, options.use_labels, params.seed)?;
         let mut documents: Vec<_> = sample.iter().map(|(_, document)| &**document).collect();
@@ -95,23 +72,12 @@ impl Model {
         let mut present: Vec<_> =
             self.parts.iter().map(|part| vec![0; part.subtopics.as_ref().map_or(1, |sub| sub.ids.len())]).collect();
         let fitting = (0..leaves.len()).filter(|&index| pinned[index].is_some() || verdicts[index].familiarity > 0.5);
-        fitting.for_each(|index| present[leaves[index].0][leaves[index].1] += 1);
-        let scale = documents.len() as f64 / self.summary.documents.max(1) as f64;
-        let is_absent = |index: usize| {
-            let count: usize = self
-                .parts
-                .iter()
-                .zip(&present)
-                .filter(|(part, _)| part.topic == Some(index))
-                .flat_map(|(_, counts)| counts)
-                .sum();
-            count as f64 <= QUIET * scale * self.topics[index].size as f64
-        };
-        let kept_topics: Vec<_> =
-            (0..self.topics.len()).filter(|&index| !(options.prune && is_absent(index))).collect();
+        let mut seen = BTreeSet::new();
+        let distinct = fitting.filter(|&index| seen.insert(key_of(documents[index].text.as_bytes())));
+        distinct.for_each(|index| present[leaves[index].0][leaves[index].1] += 1);
         let is_kept = |&part: &usize| self.parts[part].topic.is_none_or(|topic| kept_topics.contains(&topic));
         let kept: Vec<_> = (0..self.parts.len()).filter(is_kept).collect();
-        let (memory_leaves, memories) = self.memories(&kept, &present, documents.len());
+        let (memory_leaves, memories) = self.memories(&kept, &present);
         pinned.extend(memory_leaves.iter().copied().map(Some));
         leaves.extend(memory_leaves);
         documents.extend(&memories);
@@ -119,11 +85,10 @@ impl Model {
         let cluster = |leaf: Leaf| kept.iter().position(|&part| part == leaf.0);
         let pins = pinned.iter().map(|pin| pin.and_then(cluster)).collect();
         let seeds = self.topics.iter().flat_map(|topic| &topic.seeds).map(String::as_str).collect();
-        let training = Training::new(
-            params,
-            &Material { documents, pins, seeds, sentences: old.locator.sentences, categories: self.summary.categories },
-            progress,
-        )?;
+        let (sentences, categories) = (old.locator.sentences, self.summary.categories);
+        let languages = self.summary.languages.iter().map(|language| language.0).collect();
+        let material = Material { documents, real: sample.len(), pins, seeds, sentences, categories, languages };
+        let training = Training::new(params, &material, progress)?;
 
         let starts = training.sources.iter().map(|&source| cluster(leaves[source]).unwrap_or(0));
         let mut partition = Partition::hard(starts, kept.len());
@@ -132,15 +97,35 @@ impl Model {
             Some(_) if pinned[source].is_some() => None,
             _ => verdicts.get(source).map(|verdict| verdict.familiarity),
         };
-        let familiarity: Vec<_> = training.sources.iter().map(familiarity).collect();
+        let mut familiarity: Vec<_> = training.sources.iter().map(familiarity).collect();
+        let mut pins = training.pins.clone();
+        // A refrain is a new topic as it stands, unless it already lies at a topic's centre.
+        let is_new = |rows: &&Range<usize>| {
+            verdicts.get(training.sources[rows.start]).is_some_and(|verdict| verdict.similarity < 0.9)
+        };
+        for rows in training.refrains.iter().filter(is_new) {
+            partition.members[rows.clone()].fill(Membership::only(partition.count));
+            familiarity[rows.clone()].fill(None);
+            pins[rows.clone()].fill(Some(partition.count));
+            partition.count += 1;
+        }
         topics::add_new_themes(&training.points, &mut partition, &familiarity, params.min_topic_size, params.seed);
-        let found = topics::continued(&training.points, partition, training.pins.clone());
+        let found = topics::continued(&training.points, partition, pins);
 
-        let owners = kept
-            .iter()
-            .map(|&part| kept_topics.iter().position(|&topic| Some(topic) == self.parts[part].topic))
-            .collect();
-        let mut plan = Plan::new(found, kept_topics.iter().map(|&topic| self.topics[topic].clone()).collect(), owners);
+        let owner = |&part: &usize| kept_topics.iter().position(|&topic| Some(topic) == self.parts[part].topic);
+        let mut owners: Vec<_> = kept.iter().map(owner).collect();
+        let mut topics: Vec<_> = kept_topics.iter().map(|&topic| self.topics[topic].clone()).collect();
+        for rows in &found.partition.groups()[kept.len()..] {
+            // A category that was empty takes the new theme that uses its seeds.
+            let is_waiting =
+                |topic: &usize| !owners.contains(&Some(*topic)) && training.uses(rows, &topics[*topic].seeds);
+            let topic = (0..topics.len()).find(is_waiting).unwrap_or_else(|| {
+                topics.push(Topic::default());
+                topics.len() - 1
+            });
+            owners.push(Some(topic));
+        }
+        let mut plan = Plan::new(found, topics, owners);
         for ((part, &old_part), rows) in plan.parts.iter_mut().zip(&kept).zip(plan.found.partition.groups()) {
             part.subtopics = self.parts[old_part].subtopics.as_ref().map(|Subtopics { ids, .. }| {
                 let sources = rows.iter().map(|&row| training.sources[row]);
@@ -173,68 +158,4 @@ impl Model {
         };
         std::iter::once(verdict.part).chain(0..self.parts.len()).find_map(leaf)
     }
-
-    /// A model holds no documents, so a leaf with too few in the input is kept alive by texts drawn from its
-    /// own distribution of terms. They shape the fit, and are never counted or shown.
-    fn memories(&self, parts: &[usize], present: &[Vec<usize>], documents: usize) -> (Vec<Leaf>, Vec<Document>) {
-        let enough = (documents / present.iter().map(Vec::len).sum::<usize>() / 3).clamp(5, 100);
-        let mut random = Random::seed_from_u64(self.params.0.seed);
-        let mut memories = (Vec::new(), Vec::new());
-        for &part in parts {
-            for (leaf, &count) in present[part].iter().enumerate().filter(|(_, count)| **count < enough) {
-                let (classifier, cluster) =
-                    self.parts[part].subtopics.as_ref().map_or((&self.classifier, part), |sub| (&sub.classifier, leaf));
-                let vector = self.locator.sentence_at(self.classifier.centre(part));
-                let texts = self.draw_texts(classifier, cluster, enough - count, &mut random);
-                memories.extend(
-                    texts
-                        .into_iter()
-                        .map(|text| ((part, leaf), Document { text, vector: vector.clone(), ..Document::default() })),
-                );
-            }
-        }
-        memories
-    }
-
-    fn draw_texts(&self, classifier: &Classifier, cluster: usize, count: usize, random: &mut Random) -> Vec<String> {
-        let vocabulary = &self.locator.vocabulary;
-        // Only terms that lean to the cluster, so that its smoothing doesn't become noise. Weighting adds the idf again.
-        let weight = |term: usize| match classifier.lift(term, cluster) {
-            0.0.. => classifier.term_probability(term, cluster) / vocabulary.idf()[term],
-            _ => 1e-12,
-        };
-        let Ok(terms) = WeightedIndex::new((0..vocabulary.single_words()).map(weight)) else { return Vec::new() };
-        let length = self.summary.terms_per_document.max(4);
-        (0..count)
-            .map(|_| Vec::from_iter((0..length).map(|_| vocabulary.word(terms.sample(random)))).join(" "))
-            .collect()
-    }
-}
-
-fn changes(old: &Model, new: &Model) -> Vec<Change> {
-    let share = |topic: &Topic, model: &Model| topic.size as f64 / model.summary.documents.max(1) as f64;
-    let change = |topic: &Topic, change, previous_size, size| Change {
-        id: topic.id,
-        name: topic.name.clone(),
-        change,
-        previous_size,
-        size,
-    };
-    let of_new = |topic: &Topic| {
-        let Some(before) = old.topic(topic.id) else { return change(topic, Trend::Appeared, 0, topic.size) };
-        // With old and new documents together, a topic can lose share without losing a document, or the reverse.
-        let trend = match share(topic, new) / share(before, old) {
-            ratio if topic.size == 0 || (ratio < QUIET && topic.size * 2 < before.size) => Trend::Quiet,
-            1.25.. => Trend::Grew,
-            ..0.8 if topic.size * 10 < before.size * 9 => Trend::Shrank,
-            _ => Trend::Steady,
-        };
-        change(topic, trend, before.size, topic.size)
-    };
-    let pruned = old
-        .topics
-        .iter()
-        .filter(|topic| new.topic(topic.id).is_none())
-        .map(|topic| change(topic, Trend::Pruned, topic.size, 0));
-    new.topics.iter().map(of_new).chain(pruned).collect()
 }

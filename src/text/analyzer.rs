@@ -87,9 +87,18 @@ pub(super) fn without_korean_ending(word: &str) -> &str {
     if !word.ends_with(scripts::is_hangul) {
         return word;
     }
-    let mut stems = KOREAN_ENDINGS.split(' ').filter_map(|ending| word.strip_suffix(ending));
-    // Many two-syllable nouns merely end like a particle.
-    stems.find(|stem| stem.chars().count() >= 2).unwrap_or(word)
+    // Many two-syllable nouns merely end like a particle. A particle agrees with the sound before it: these follow
+    // a syllable with a final consonant, and those one without.
+    let is_particle = |stem: &str, ending: &str| match Vec::from_iter(stem.chars())[..] {
+        [] => false,
+        [only] if (only as u32).wrapping_sub('가' as u32) % 28 > 0 => {
+            ["은", "을", "이", "에", "에서"].contains(&ending)
+        }
+        [_] => ["는", "를", "가", "에", "에서"].contains(&ending),
+        _ => true,
+    };
+    let stem = |ending| word.strip_suffix(ending).filter(|stem| is_particle(stem, ending));
+    KOREAN_ENDINGS.split(' ').find_map(stem).unwrap_or(word)
 }
 
 fn is_meaningful(word: &str) -> bool {

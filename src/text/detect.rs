@@ -1,6 +1,7 @@
 //! Finds the languages of a corpus. The detector proposes and stop words confirm, since on a few words
 //! the detector alone is often wrong.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
@@ -40,12 +41,12 @@ pub(crate) fn detect(texts: &[&str]) -> Vec<(Language, f32)> {
 /// The language that explains most of the texts that are `left`, and which of them it explains.
 fn commonest(left: &[&Sample], found: &[Candidate]) -> Option<(Candidate, Vec<bool>)> {
     const PROPOSERS: usize = 12;
-    let some: Vec<_> = left.iter().take(PROPOSERS).map(|sample| sample.text).collect();
+    let some: Vec<_> = spread(left.len(), PROPOSERS).map(|index| left[index].text).collect();
     let joined = some.join(" ");
-    let guesses: Vec<_> = some.par_iter().copied().chain([&*joined]).map(whatlang::detect_lang).collect();
+    let guesses: Vec<_> = some.par_iter().copied().chain([&*joined]).map(guess).collect();
     let mut votes = BTreeMap::from_iter(Language::undetectable().map(|language| (language, 0)));
     votes.insert(Language::ENGLISH, 1);
-    for language in guesses.into_iter().flatten().filter_map(Language::detected) {
+    for language in guesses.into_iter().flatten() {
         *votes.entry(language).or_default() += 1;
     }
     votes.retain(|language, _| found.iter().all(|known| known.language != *language));
@@ -60,12 +61,18 @@ fn commonest(left: &[&Sample], found: &[Candidate]) -> Option<(Candidate, Vec<bo
     scored.max_by_key(|(score, ..)| *score).map(|(_, candidate, explained)| (candidate, explained))
 }
 
+fn guess(text: &str) -> Option<Language> {
+    whatlang::detect_lang(text).and_then(Language::detected)
+}
+
 struct Sample<'a> {
     text: &'a str,
     /// The distinct words of two letters or more, in lower case.
     words: BTreeSet<u64>,
     /// The language that its script settles, for scripts whose stop words are not set off by spaces.
     by_script: Option<Language>,
+    /// The detector's own answer, which is slow to get.
+    guess: OnceCell<Option<Language>>,
 }
 
 impl<'a> Sample<'a> {
@@ -78,8 +85,8 @@ impl<'a> Sample<'a> {
         let words = words.map(|word| key_of(super::display_form(word).to_lowercase().as_bytes())).collect();
         let settled = !text.is_ascii()
             && matches!(whatlang::detect_script(text), Some(Mandarin | Hiragana | Katakana | Hangul | Thai));
-        let by_script = settled.then(|| whatlang::detect_lang(text).and_then(Language::detected)).flatten();
-        Self { text, words, by_script }
+        let by_script = settled.then(|| guess(text)).flatten();
+        Self { text, words, by_script, guess: OnceCell::new() }
     }
 }
 
@@ -100,12 +107,19 @@ impl Candidate {
         sample.words.iter().filter(|key| self.stop_keys.contains_key(key)).filter(is_new).count()
     }
 
-    /// Running text in any language has more than one stop word in eight; chance matches have fewer.
+    /// Running text in any language has more than one stop word in eight; chance matches have fewer. Languages
+    /// that inflect instead have few, but their letters give them away.
     fn explains(&self, sample: &Sample, found: &[Candidate]) -> bool {
         if let Some(language) = sample.by_script {
             return language == self.language;
         }
         let hits = self.hits(sample, found);
-        hits > usize::from(!found.is_empty() || self.language != Language::ENGLISH) && hits * 8 >= sample.words.len()
+        let by_guess = || {
+            let is_foreign = !sample.text.is_ascii() && found.iter().all(|known| known.hits(sample, &[]) == 0);
+            is_foreign && *sample.guess.get_or_init(|| guess(sample.text)) == Some(self.language)
+        };
+        let by_stop_words = hits > usize::from(!found.is_empty() || self.language != Language::ENGLISH)
+            && hits * 8 >= sample.words.len();
+        by_stop_words || by_guess()
     }
 }

@@ -1,15 +1,22 @@
 //! Finds the prose in a text: what is left without e-mail and web addresses, split by who wrote it.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 /// Calls `visit` with each stretch of prose, in order, and whether it is quoted from another message.
 pub(super) fn for_each_span(text: &str, mut visit: impl FnMut(Range<usize>, bool)) {
+    // Some mail programs mark no lines, but put this above the whole earlier message.
+    static RULE: LazyLock<Finder> = LazyLock::new(|| Finder::new("-Original Message-"));
     let bytes = text.as_bytes();
+    let original = RULE.find(bytes).unwrap_or(bytes.len());
     // Everything before `done` has been visited or skipped; the quoted line in hand ends at `quote_end`.
     let (mut done, mut quote_end) = (0, 0);
     let mut flush = |span: Range<usize>, quote_end: usize| {
         let middle = quote_end.clamp(span.start, span.end);
-        for (part, quoted) in [(span.start..middle, true), (middle..span.end, false)] {
+        let last = original.clamp(middle, span.end);
+        for (part, quoted) in [(span.start..middle, true), (middle..last, false), (last..span.end, true)] {
             if !part.is_empty() {
                 visit(part, quoted);
             }

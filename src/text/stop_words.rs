@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use super::Language;
 
-/// Function words, greetings and the verbs of reporting. The published English lists either keep "would"
+/// Function words, greetings, the verbs of reporting and stray HTML entities. The published English lists either keep "would"
 /// and "said" or drop "won", "fire", "system" and "bill".
 const ENGLISH: &str = "
-    about above across actually after again against ago almost along already also although always am among an and
+    about above across actually after again against ago all almost along already also although always am among an and
     another any anybody anyone anything anyway anywhere are around as at be became because become becomes been before
     being below besides between both but by came can cannot come comes could dear did do does doing done during each eg
     either else enough especially etc even ever every everybody everyone everything few for from further get gets
@@ -21,7 +21,8 @@ const ENGLISH: &str = "
     themselves then there therefore these they this those though through throughout thus to told too toward towards
     under unless until up upon us ve very via was we well went were what whatever when whenever where whereas whether
     which while who whoever whom whose why will with within without would writes wrote www yeah yes yet you your yours
-    yourself yourselves";
+    yourself yourselves
+    apos gt lt nbsp quot";
 
 const SERBIAN: &str = "
     али ако без би био била било бити ван ваш већ где да до док за зато из или им их је јер још кад када као како код

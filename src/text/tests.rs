@@ -48,8 +48,11 @@ fn addresses_are_not_words() {
 #[test]
 fn quoted_lines_are_marked() {
     let mut tokens = Vec::new();
-    tokenize("own > own\n> quoted a@example.org > quoted\nown\n  >> quoted", &mut tokens);
-    assert_eq!(Vec::from_iter(tokens.iter().map(|token| token.quoted)), [false, false, true, true, false, true]);
+    tokenize("own > own\n> quoted a@example.org > quoted\nown\n  >> quoted\n--Original Message--", &mut tokens);
+    assert_eq!(
+        Vec::from_iter(tokens.iter().map(|token| token.quoted)),
+        [false, false, true, true, false, true, true, true]
+    );
 }
 
 #[test]
@@ -58,7 +61,7 @@ fn each_script_is_cut_by_its_own_habits() {
     assert_eq!(words("東京のコンピューターを買った"), ["東京", "コンピューター", "買"]);
     assert_eq!(words("किसान खेत में हैं।"), ["किसान", "खेत", "में", "हैं"]);
     assert_eq!(words("ฉันชอบฟุตบอล"), ["ฉัน", "ชอบ", "ฟุตบอล"]);
-    assert!(same_term("ko", "학교에서", "학교는"));
+    assert!(same_term("ko", "학교에서", "학교는") && same_term("ko", "골이", "골을") && !same_term("ko", "마을", "마"));
 }
 
 #[test]

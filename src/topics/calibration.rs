@@ -55,6 +55,10 @@ impl Calibration {
                 tallies[best].0 += probability * probability * f32::from(names[best] == Some(member.best()));
                 tallies[best].1 += probability * probability;
             }
+            // A rival has no say on a cluster of which it saw nothing.
+            let mut is_seen = vec![false; count];
+            rows.iter().for_each(|&row| is_seen[partition.members[row].best()] = true);
+            tallies.iter_mut().zip(is_seen).filter(|(_, is_seen)| !is_seen).for_each(|(tally, _)| tally.0 = tally.1);
             found_again.iter_mut().zip(&tallies).for_each(|(best, (agreed, all))| *best = best.max(agreed / all));
             let (agreed, all) = tallies.iter().fold((0.0, 0.0), |sum, tally| (sum.0 + tally.0, sum.1 + tally.1));
             overall += agreed / all / rivals.len() as f32;
@@ -63,7 +67,14 @@ impl Calibration {
         // A document helped to make the latent space, so among a handful of texts its position proves nothing.
         // Its terms, left out, do: in a sound fit they alone place two documents in three.
         let placed = answers.iter().filter(|answer| answer.2).count() as f32 / points.len() as f32;
-        let support = if points.blend.has_sentences { 1.0 } else { above_chance(placed, count) / 0.66 };
+        // A lone cluster was never told apart from anything.
+        let support = if count == 1 {
+            0.2
+        } else if points.blend.has_sentences {
+            1.0
+        } else {
+            above_chance(placed, count) / 0.66
+        };
         let trust = |(found_again, size): (&f32, &f32)| {
             // The verdict on one cluster is noisy, hence the mean with the verdict on all.
             let stability = above_chance((found_again + overall) / 2.0, count);
@@ -79,7 +90,7 @@ impl Calibration {
 
     /// Spreads the doubt about the `best` cluster evenly over all, which keeps their order.
     fn temper(&self, best: usize) -> impl Fn(f32) -> f32 {
-        let (trust, floor) = (self.trust[best], (1.0 - self.trust[best]) / self.trust.len() as f32);
+        let (trust, floor) = (self.trust[best], (1.0 - self.trust[best]) / self.trust.len().max(2) as f32);
         move |probability| trust * probability + floor
     }
 

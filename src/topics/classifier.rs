@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::calibration::Calibration;
-use super::points::{Blend, Points, recentre};
+use super::points::{Blend, Points, recentre, smoothing};
 use super::refine::Estimate;
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{dense_times, dot, ln, padded, sparse_times};
@@ -19,6 +19,8 @@ pub(crate) struct Classifier {
     pub log_p: Table,
     /// The prior's part in each cluster's score.
     bias: Vec<f32>,
+    /// Each cluster's number of documents, and the smoothed sum of their term weights.
+    extents: Vec<(f32, f32)>,
     blend: Blend,
     pub calibration: Calibration,
 }
@@ -49,6 +51,12 @@ impl Classifier {
             centres: estimate.centres.transposed(padded(count)).into(),
             log_p: log_p.into(),
             bias: estimate.log_prior.iter().map(|prior| points.blend.prior * prior).collect(),
+            extents: estimate
+                .sizes
+                .iter()
+                .zip(&estimate.totals)
+                .map(|(size, total)| (*size, total + points.total_smoothing))
+                .collect(),
             blend: points.blend,
             calibration,
         }
@@ -74,9 +82,16 @@ impl Classifier {
         self.calibration.apply(probabilities, row.values.len());
     }
 
-    /// p(term) in a cluster.
-    pub fn term_probability(&self, term: usize, cluster: usize) -> f32 {
-        self.log_p.row(term)[cluster].exp()
+    /// How many distinct documents a cluster had.
+    pub fn size(&self, cluster: usize) -> f32 {
+        self.extents[cluster].0
+    }
+
+    /// The sum of each term's weights in a cluster, without the smoothing.
+    pub fn term_sums(&self, cluster: usize) -> impl Iterator<Item = f32> {
+        let (terms, total) = (self.log_p.len(), self.extents[cluster].1);
+        let sum = move |row: &[f32]| row[cluster].exp() * total - smoothing(row[self.len()].exp(), terms);
+        self.log_p.rows().map(move |row| sum(row).max(0.0))
     }
 
     /// ln of how much likelier a term is in a cluster than in the corpus.
@@ -97,6 +112,7 @@ impl Classifier {
     pub fn is_consistent(&self, clusters: usize, terms: usize, width: usize) -> bool {
         clusters > 0
             && self.len() == clusters
+            && self.extents.len() == clusters
             && self.centres.has_shape(width, padded(clusters))
             && self.log_p.has_shape(terms, padded(clusters + 1))
             && self.calibration.is_consistent(clusters)

@@ -18,6 +18,8 @@ const PRICE_STEPS: usize = 100;
 /// A count is natural if it wins at this many; on a smooth curve none wins at more than about 25. An uneven
 /// division needs more, since its largest cluster tends to be a mixture of what is left.
 const NATURAL_STEPS: f32 = 29.5;
+/// Below so many documents any two that share a word make a fine cluster, which only this price discourages.
+const TINY: (usize, f32) = (60, 1.1);
 /// The price where few topics are wanted.
 const HIGH_PRICE: f32 = 0.9;
 /// The descent starts from this many clusters, and from four times as many if the best count is near that.
@@ -93,8 +95,8 @@ fn descend(points: &Points, whole: &Partition, start: usize, seed: u64) -> Vec<L
         search.drop_empty();
         let (fit, count) = (search.estimate.mean_fit, search.partition.count);
         // Texts that share no terms can still share a meaning.
-        let gain =
-            (fit.likelihood - base).max(0.0) + if points.blend.has_sentences { fit.cosine.max(0.0) } else { 1e-3 };
+        let by_meaning = if points.blend.has_sentences { fit.cosine.max(0.0) } else { 0.0 };
+        let gain = (fit.likelihood - base).max(1e-3) + by_meaning;
         if count >= 2 {
             levels.push(Level { partition: search.partition.clone(), quality: gain * fit.cosine.max(1e-3) });
         }
@@ -119,6 +121,7 @@ fn best_level(levels: &[Level], documents: usize, wanted_few: bool) -> Option<(u
     // In a small corpus chance makes clusters too, so the price rises from 0.35 at 5,000 documents to 0.65 at 700.
     let price = (0.35 + 0.15 * (5000.0 / documents as f32).ln()).clamp(0.35, 0.65);
     match natural {
+        _ if documents < TINY.0 => Some((best_at(TINY.1)?, TINY.1)),
         _ if wanted_few => Some((best_at(HIGH_PRICE)?, HIGH_PRICE)),
         Some(run) => Some(run[run.len() / 2]),
         None => Some((best_at(price)?, price)),

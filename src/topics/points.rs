@@ -62,6 +62,13 @@ pub(crate) struct Points {
     pub(super) total_smoothing: f32,
 }
 
+/// The weight in an empty topic of a term with this `share` of the corpus, one of so many `terms`. It is a
+/// Dirichlet prior: partly even, so that no term is impossible, and partly like the corpus, so that common words
+/// don't count against small topics.
+pub(super) fn smoothing(share: f32, terms: usize) -> f32 {
+    0.03 + 0.06 * share * terms as f32
+}
+
 /// Makes a unit vector into the unit vector that points to it from `origin`.
 #[inline]
 pub(crate) fn recentre(position: &mut [f32], origin: &[f32]) {
@@ -88,11 +95,8 @@ impl Points {
         let mass: Vec<f32> = terms.rows().map(|row| row.values.iter().sum()).collect();
         let mut term_sums = vec![0.0; terms.width()];
         terms.entries().iter().for_each(|(term, value)| term_sums[term] += value);
-        // A Dirichlet prior: partly even, so that no term is impossible, and partly like the corpus, so that
-        // common words don't count against small topics.
-        let (even, like_corpus) = (0.03, 0.06);
-        let factor = like_corpus * terms.width() as f32 / term_sums.iter().sum::<f32>().max(1e-6);
-        let smoothing: Vec<_> = term_sums.iter().map(|sum| even + factor * sum).collect();
+        let total = term_sums.iter().sum::<f32>().max(1e-6);
+        let smoothing: Vec<_> = term_sums.iter().map(|sum| smoothing(sum / total, terms.width())).collect();
         Self { total_smoothing: smoothing.iter().sum(), terms, mass, positions, origin, blend, term_sums, smoothing }
     }
 

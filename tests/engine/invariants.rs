@@ -151,7 +151,7 @@ proptest! {
         let params = params.centering(["uncentered", "centered", "scaled"][options / 8].parse()?);
         if let Ok(model) = if topics > 0 { params.topics(topics) } else { params }.fit(&texts) {
             prop_assert!(topics == 0 || model.topics().len() == topics);
-            let updated = model.update(&latenta::Corpus::from_texts(texts.iter().skip(2))?, Default::default(), &());
+            let updated = model.update(&latenta::Corpus::from_texts(texts.iter().skip(2))?, latenta::UpdateOptions { prune: options % 3 == 0, use_labels: false }, &());
             for model in [Ok(model), updated.map(|fitted| fitted.model)].into_iter().flatten() {
                 let model = Model::from_bytes(&model.to_bytes())?;
                 let names = std::collections::BTreeSet::from_iter(model.topics().iter().map(|topic| &topic.name));

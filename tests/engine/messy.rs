@@ -83,6 +83,7 @@ fn thousands_of_identical_tickets_are_a_topic() {
         let model = params.fit(&documents).unwrap();
         assert_eq!(Vec::from_iter(model.topics().iter().map(|topic| topic.size)), [5000, 60, 60, 60]);
         assert!(model.topics()[0].name.contains("password"));
+        assert!(model.classify("reset my password").unwrap().confidence > 0.8);
         assert_eq!((topic_id(&model, "password reset please"), accuracy(&model, &real)), (Some(0), 1.0));
     }
 }
@@ -162,4 +163,25 @@ fn one_line_texts_that_share_nothing_give_no_confident_answer() {
             assert!(fitted.model.classify(text).unwrap().confidence < 0.7, "{text}");
         }
     }
+}
+
+#[test]
+fn a_filler_word_counts_only_among_others() {
+    let documents = [news().0, repeated("no test", 50)].concat();
+    let model = fit(5, &documents);
+    assert!(topic_id(&model, "test").is_none() && model.term_weights("a blood test").len() == 2);
+}
+
+#[test]
+fn five_footers_are_found_among_thirty_texts() {
+    let footers = [
+        "Subscribe to the Gazette newsletter",
+        "Copyright Valley Media, rights reserved",
+        "Follow the Lantern online today",
+        "Donate to the Meadow Bulletin",
+        "Contact the Beacon newsroom desk",
+    ];
+    let signed =
+        with_text(&themes(&[CHESS, BAKING, SAILING], 10), |index, text| format!("{text}. {}", footers[index / 6]));
+    assert_eq!(fit(3, &signed).terms().filter(|term| footers.concat().contains(term)).count(), 0);
 }

@@ -11,7 +11,9 @@ fn names_use_real_words_and_one_form_of_each() {
     let words = shown_words(&model);
     assert_eq!(words.iter().filter(|word| word.starts_with("batter")).count(), 1);
     assert!(
-        words.iter().all(|word| word.is_empty() || [power, BAKING].join(" ").split(' ').any(|real| real == word)),
+        words
+            .iter()
+            .all(|word| word.is_empty() || [power, BAKING, COMMON].join(" ").split(' ').any(|real| real == word)),
         "{words:?}"
     );
 }

@@ -15,12 +15,15 @@ pub const GARDEN: &str = "compost tulip seedling prune soil hedge mulch greenhou
 pub const MORTGAGES: &str =
     "mortgage lender deposit repayment loan borrower equity broker interest arrears valuation fixed";
 
+/// Words that every theme uses.
+pub const COMMON: &str = "morning friend small town visit story long old";
+
 pub const FORCED: ClassifyOptions = ClassifyOptions { top: 0, min_confidence: 0.0, force: true, explain: false };
 
 /// `count` texts of six of a theme's words and two common ones, labelled with its first word.
 pub fn theme(words: &str, count: usize) -> Vec<Document> {
     let words: Vec<_> = words.split(' ').collect();
-    let common = ["morning", "friend", "small", "town", "visit", "story", "long", "old"];
+    let common: Vec<_> = COMMON.split(' ').collect();
     let mut random = Xoshiro256Plus::seed_from_u64(count as u64);
     let document = |index| {
         let mut chosen: Vec<_> =

@@ -76,3 +76,38 @@ fn a_batch_of_strangers_is_unusual() {
     };
     assert!(!is_unusual(themes(&[CHESS, BAKING], 50)) && is_unusual([theme(CHESS, 50), news().1].concat()));
 }
+
+#[test]
+fn a_topic_that_is_merely_outnumbered_is_not_pruned() {
+    let old = themes(&[CHESS, BAKING], 20);
+    let options = UpdateOptions { prune: true, ..UpdateOptions::default() };
+    assert_eq!(update(&fit(2, &old), &[old, theme(BAKING, 900)].concat(), options).topics.len(), 2);
+}
+
+#[test]
+fn an_empty_category_takes_its_theme_when_it_comes() {
+    let categories = ["chess", "bread", "tulip"].map(latenta::Category::new).to_vec();
+    let model = Model::params().categories(categories).fit(themes(&[CHESS, BAKING], 30)).unwrap();
+    let updated = update(&model, &themes(&[CHESS, BAKING, GARDEN], 30), UpdateOptions::default());
+    assert_eq!(Vec::from_iter(updated.topics.iter().map(|topic| topic.size)), [30, 30, 30]);
+    assert_eq!(updated.model.classify("compost and mulch").unwrap().topic, Some("tulip"));
+}
+
+#[test]
+fn windows_on_one_theme_leave_the_other_topics_working() {
+    let (train, test) = news();
+    let window: Vec<_> = train.iter().filter(|document| document.label == train[0].label).take(20).cloned().collect();
+    let mut model = fit(5, &train);
+    for _ in 0..3 {
+        model = update(&model, &window, UpdateOptions::default()).model;
+    }
+    assert!(model.topics().len() == 5 && accuracy(&model, &test) > 0.85, "{}", accuracy(&model, &test));
+}
+
+#[test]
+fn identical_tickets_become_a_topic_and_pruning_leaves_only_that() {
+    let (model, tickets) = (fit(5, &news().0), repeated("reset my password", 500));
+    let updated = update(&model, &tickets, UpdateOptions::default()).model;
+    assert_eq!((topic_id(&updated, "reset my password"), updated.topics()[5].size), (Some(5), 500));
+    assert_eq!(update(&model, &tickets, UpdateOptions { prune: true, use_labels: false }).topics.len(), 1);
+}

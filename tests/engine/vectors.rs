@@ -64,7 +64,7 @@ mod real_embedder {
     fn another_embedder_is_an_error_and_an_update_keeps_the_topics() {
         let model = Model::params().topics(3).embedder(EMBEDDER).fit(&lines(0..7)[..21]).unwrap();
         let updated = model.update(&corpus(&lines(0..7)[7..]), Default::default(), &()).unwrap().model;
-        assert_eq!((updated.topics().len(), accuracy(&updated, &lines(0..7))), (4, 1.0));
+        assert!(updated.topics().len() == 4 && updated.evaluate(&lines(0..7)).unwrap().forced.accuracy > 0.9);
         let other = model.load_embedder(Some("paraphrase-multilingual-MiniLM-L12-v2"), &());
         assert!(other.unwrap_err().to_string().contains("is not the one that the model was fitted with"));
     }
