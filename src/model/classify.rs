@@ -104,7 +104,7 @@ impl Model {
         let answers = self.classify_batch(documents, options)?;
         for (document, answer) in documents.iter().zip(&answers) {
             let label = document.usable_label().ok_or_else(|| Error::Unlabelled { id: document.id.clone() })?;
-            evaluator.add(label, answer.topic, Some(answer.best.topic), answer.confidence);
+            evaluator.add(label, answer.topic, Some(answer.best.topic), answer.best.confidence);
         }
         Ok(answers)
     }

@@ -163,3 +163,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn forced_scores_use_the_confidence_of_the_forced_answer() {
+    let model = fit(2, &themes(&[CHESS, BAKING], 30));
+    let blank = [Document { label: Some("chess".into()), ..Document::new("", "") }];
+    let confidence = model.classify_batch(&blank, &FORCED).unwrap()[0].confidence;
+    let error = model.evaluate(&blank).unwrap().forced.calibration_error.unwrap();
+    assert!((error - f64::from(1.0 - confidence)).abs() < 1e-6);
+}
