@@ -91,7 +91,7 @@ pub(super) fn without_korean_ending(word: &str) -> &str {
     // a syllable with a final consonant, and those one without.
     let is_particle = |stem: &str, ending: &str| match Vec::from_iter(stem.chars())[..] {
         [] => false,
-        [only] if (only as u32).wrapping_sub('가' as u32) % 28 > 0 => {
+        [only] if !(only as u32).wrapping_sub('가' as u32).is_multiple_of(28) => {
             ["은", "을", "이", "에", "에서"].contains(&ending)
         }
         [_] => ["는", "를", "가", "에", "에서"].contains(&ending),
