@@ -48,7 +48,7 @@ impl Vocabulary {
     }
 
     pub fn has_boilerplate(&self) -> bool {
-        !self.boilerplate.is_empty()
+        self.boilerplate.is_worth_a_note()
     }
 
     pub fn idf(&self) -> &[f32] {

@@ -42,6 +42,11 @@ impl Boilerplate {
         self.0.is_empty()
     }
 
+    /// Whether there is more than a stock phrase or two, such as "for the first time".
+    pub fn is_worth_a_note(&self) -> bool {
+        self.0.len() > 2
+    }
+
     /// Overwrites with `blank` each of `items` whose word, given by `keys`, is part of a known run.
     pub fn blank<T: Copy>(&self, keys: impl Iterator<Item = u64>, items: &mut [T], blank: T) {
         if !self.is_empty() {
