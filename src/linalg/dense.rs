@@ -1,57 +1,80 @@
 //! Row-major dense matrices, and their products through faer.
 
-use std::ops::Deref;
+use std::borrow::Borrow;
+use std::sync::Arc;
 
 use faer::{Accum, MatMut, MatRef, Par};
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2, Axis, Slice};
 use rayon::prelude::*;
 
+use super::Floats;
 use super::kernels::add_scaled;
 
 /// Rows to a task: small enough to share out, large enough for a matrix product to reach full speed.
 pub const CHUNK: usize = 256;
 
 /// A dense matrix whose rows are slices.
-#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 #[serde(bound(serialize = "", deserialize = "S: Default"))]
-pub(crate) struct Dense<S = Vec<f32>> {
+pub(crate) struct Dense<S = Floats> {
     /// The model file holds these as raw numbers, outside its JSON.
     #[serde(skip)]
     pub values: S,
     pub width: usize,
 }
 
-impl<S: Deref<Target = [f32]>> Dense<S> {
+/// One of a model's matrices, which its copies share.
+pub(crate) type Table = Dense<Arc<Floats>>;
+
+impl From<Dense> for Table {
+    fn from(dense: Dense) -> Self {
+        Self { values: Arc::new(dense.values), width: dense.width }
+    }
+}
+
+impl<S: Borrow<Floats>> Dense<S> {
     pub fn len(&self) -> usize {
-        self.values.len().checked_div(self.width).unwrap_or(0)
+        self.values.borrow().len().checked_div(self.width).unwrap_or(0)
     }
 
     pub fn has_shape(&self, rows: usize, width: usize) -> bool {
-        self.width == width && self.values.len() == rows * width
+        self.width == width && self.values.borrow().len() == rows * width
     }
 
+    #[inline]
     pub fn row(&self, index: usize) -> &[f32] {
-        &self.values[index * self.width..][..self.width]
+        &self.values.borrow()[index * self.width..][..self.width]
     }
 
     pub fn rows(&self) -> std::slice::ChunksExact<'_, f32> {
-        self.values.chunks_exact(self.width)
+        self.values.borrow().chunks_exact(self.width)
+    }
+
+    pub fn array(&self) -> ArrayView2<'_, f32> {
+        ArrayView2::from_shape((self.len(), self.width), self.values.borrow()).expect("the rows are whole")
     }
 
     /// The first `width` columns, without the padding.
     pub fn to_array(&self, width: usize) -> Array2<f32> {
-        Array2::from_shape_fn((self.len(), width), |(row, column)| self.values[row * self.width + column])
+        self.array().slice_axis(Axis(1), Slice::from(..width)).as_standard_layout().into_owned()
     }
 }
 
 impl Dense {
     pub fn zeros(rows: usize, width: usize) -> Self {
-        Self { values: vec![0.0; rows * width], width }
+        Self { values: Floats::zeros(rows * width), width }
     }
 
-    /// Takes a new shape, keeping its memory. The values are then arbitrary.
+    /// A copy of `rows`, each of which has this `width`.
+    pub fn from_rows<'a>(rows: impl ExactSizeIterator<Item = &'a [f32]>, width: usize) -> Self {
+        let mut dense = Self::zeros(rows.len(), width);
+        dense.values.chunks_exact_mut(width).zip(rows).for_each(|(out, row)| out.copy_from_slice(row));
+        dense
+    }
+
+    /// Takes a new shape, keeping its memory if that is enough. The values are then arbitrary.
     pub fn resize(&mut self, rows: usize, width: usize) {
-        self.values.resize(rows * width, 0.0);
+        self.values.resize(rows * width);
         self.width = width;
     }
 
@@ -59,15 +82,14 @@ impl Dense {
         &mut self.values[index * self.width..][..self.width]
     }
 
-    pub fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
-        self.values.par_chunks_exact_mut(self.width).with_min_len(CHUNK / 4)
+    /// Visits each row and its index, on all threads. `dyn` has the thread pool compiled once for all callers.
+    pub fn for_each_row(&mut self, visit: &(dyn Fn(usize, &mut [f32]) + Sync)) {
+        let rows = self.values.par_chunks_exact_mut(self.width).with_min_len(CHUNK / 4);
+        rows.enumerate().for_each(|(index, row)| visit(index, row));
     }
 
-    pub fn select(&self, rows: impl IntoIterator<Item = usize>) -> Self {
-        let rows = rows.into_iter();
-        let mut values = Vec::with_capacity(rows.size_hint().0 * self.width);
-        rows.for_each(|row| values.extend_from_slice(self.row(row)));
-        Self { values, width: self.width }
+    pub fn select(&self, rows: &[usize]) -> Self {
+        Self::from_rows(rows.iter().map(|&row| self.row(row)), self.width)
     }
 
     /// Σ weight(i) · row i.
@@ -120,8 +142,7 @@ impl Dense {
             for first in (0..rows).step_by(CHUNK) {
                 self.values.copy_within(first * old..first * old + CHUNK.min(rows - first) * new, first * new);
             }
-            self.values.truncate(rows * new);
-            self.width = new;
+            self.resize(rows, new);
         }
     }
 }

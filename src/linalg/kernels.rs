@@ -34,12 +34,14 @@ fn combine(items: impl Iterator<Item = (usize, f32)> + Clone, table: &[f32], out
         macro_rules! widest {
             ($($width:literal)*) => {
                 match stride - at {
+                    // Fourteen sums and what they need would not fit the registers.
+                    112 => { block::<64>(items.clone(), &table[at..], stride, &mut out[at..]); 64 }
                     $($width.. => { block::<$width>(items.clone(), &table[at..], stride, &mut out[at..]); $width })*
                     _ => unreachable!("dense rows are padded to whole registers"),
                 }
             };
         }
-        at += widest!(112 104 80 64 48 40 32 24 16 8);
+        at += widest!(104 80 64 56 48 40 32 24 16 8);
     }
 }
 
@@ -70,7 +72,8 @@ fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
             sums[lane] += term(a[lane], b[lane]);
         }
     }
-    let mut sum = total(sums);
+    // Seeing the total, the optimiser would work back from it and fill only a quarter of each register.
+    let mut sum = total(std::hint::black_box(sums));
     for (&a, &b) in a_rest.iter().zip(b_rest) {
         sum += term(a, b);
     }
@@ -138,6 +141,23 @@ pub fn ln_less(values: &mut [f32], offsets: &[f32]) {
                 values[lane] = ln(values[lane]) - offsets[lane];
             }
         }
+    }
+}
+
+/// Copies `rows` into four adjoining columns of `out`, from the column `first`, as far as `out` has rows.
+#[inline]
+pub fn transpose_four(rows: [&[f32]; 4], out: &mut [f32], width: usize, first: usize) {
+    let mut squares = out.chunks_exact_mut(4 * width);
+    let mut at = 0;
+    for square in &mut squares {
+        let columns = f32x4::transpose(rows.map(|row| f32x4::from(&row[at..at + 4])));
+        for (row, column) in columns.iter().enumerate() {
+            square[row * width + first..][..4].copy_from_slice(column.as_array());
+        }
+        at += 4;
+    }
+    for (at, out) in (at..).zip(squares.into_remainder().chunks_exact_mut(width)) {
+        out[first..first + 4].copy_from_slice(&rows.map(|row| row[at]));
     }
 }
 

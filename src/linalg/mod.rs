@@ -4,12 +4,13 @@
 //! threads changes no bit of a result.
 
 pub(crate) mod dense;
+mod floats;
 pub(crate) mod kernels;
 mod sparse;
 mod svd;
-mod table;
 
+pub(crate) use dense::Table;
+pub(crate) use floats::Floats;
 pub(crate) use sparse::Row;
 pub use sparse::SparseMatrix;
 pub(crate) use svd::{Svd, truncated_svd};
-pub(crate) use table::{Frozen, Table};

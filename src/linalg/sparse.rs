@@ -1,7 +1,6 @@
 //! A matrix in compressed sparse rows.
 
 use ndarray::ArrayView2;
-use rayon::prelude::*;
 
 use super::dense::Dense;
 use super::kernels::sparse_times;
@@ -149,6 +148,7 @@ impl SparseMatrix {
 
     /// Writes self · `right` into `out`.
     pub(crate) fn times(&self, right: &Dense, out: &mut Dense) {
-        out.par_rows_mut().enumerate().for_each(|(index, out)| sparse_times(self.row(index), &right.values, out));
+        let right = &right.values[..];
+        out.for_each_row(&|index, out| sparse_times(self.row(index), right, out));
     }
 }

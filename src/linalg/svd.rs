@@ -3,7 +3,6 @@
 use faer::{Mat, Side};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256Plus;
-use rayon::prelude::*;
 
 use super::SparseMatrix;
 use super::dense::Dense;
@@ -35,7 +34,7 @@ impl Centred<'_> {
         self.rows.times(right, out);
         if let Some(mean) = self.mean {
             let shift = right.weighted_sum(|term| mean[term]);
-            out.par_rows_mut().for_each(|row| add_scaled(row, -1.0, &shift));
+            out.for_each_row(&|_, row| add_scaled(row, -1.0, &shift));
         }
     }
 
@@ -43,7 +42,7 @@ impl Centred<'_> {
         self.columns.times(right, out);
         if let Some(mean) = self.mean {
             let sum = right.weighted_sum(|_| 1.0);
-            out.par_rows_mut().zip(mean).for_each(|(row, &mean)| add_scaled(row, -mean, &sum));
+            out.for_each_row(&|term, row| add_scaled(row, -mean[term], &sum));
         }
     }
 }
@@ -125,8 +124,9 @@ fn orthonormalize(basis: &mut Dense) {
         Ok(cholesky) if is_sound(cholesky.L()) => {
             let mut inverse = Mat::<f64>::identity(size, size);
             cholesky.L().solve_lower_triangular_in_place(&mut inverse);
-            let values = (0..size * size).map(|at| inverse[(at % size, at / size)] as f32).collect();
-            basis.multiply_in_place(&Dense { values, width: size });
+            let mut factor = Dense::zeros(size, size);
+            (0..).zip(&mut *factor.values).for_each(|(at, value)| *value = inverse[(at % size, at / size)] as f32);
+            basis.multiply_in_place(&factor);
         }
         _ => {
             let q =
@@ -146,5 +146,5 @@ fn fix_signs(axes: &mut Dense) {
             *largest = if value.abs() > largest.abs() { value } else { *largest };
         }
     }
-    axes.par_rows_mut().for_each(|row| row.iter_mut().zip(&largest).for_each(|(value, sign)| *value *= sign.signum()));
+    axes.for_each_row(&|_, row| row.iter_mut().zip(&largest).for_each(|(value, sign)| *value *= sign.signum()));
 }

@@ -41,10 +41,13 @@ pub(super) fn neighbours(words: &[Word]) -> impl Iterator<Item = (u32, u32)> {
     })
 }
 
+/// What is no term is counted in these slots by turns, since additions to one slot would wait for each other.
+const SPARE: usize = 8;
+
 /// Reusable space for counting.
 #[derive(Default)]
 pub(super) struct Counter {
-    /// The count of each term, all zero between texts; the last slot takes what isn't a term.
+    /// The count of each term, all zero between texts; then the spare slots.
     tally: Vec<f32>,
     pub columns: Vec<u32>,
     pub counts: Vec<f32>,
@@ -52,20 +55,20 @@ pub(super) struct Counter {
 
 impl Counter {
     pub fn new(terms: usize) -> Self {
-        Self { tally: vec![0.0; terms + 1], ..Self::default() }
+        Self { tally: vec![0.0; terms + SPARE], ..Self::default() }
     }
 
     /// Sets `columns` to the distinct terms and listed `pairs` of a text, as they first occur, and `counts`.
     pub fn count(&mut self, words: &[Word], pairs: &KeyMap<u32>, quoted_weight: f32) {
         let Self { tally, columns, counts } = self;
-        let spare = tally.len() - 1;
-        tally[spare] = 1.0;
-        columns.clear();
-        columns.resize(2 * words.len() + 1, 0);
-        let mut distinct = 0;
+        let spare = tally.len() - SPARE;
+        tally[spare..].fill(1.0);
+        columns.resize((2 * words.len()).min(spare) + 1, 0);
+        let (mut distinct, mut turn) = (0, 0);
         // No branches here: whether a word is new, or a stop word, can't be predicted.
         let mut add = |id: u32, weight: f32| {
-            let count = &mut tally[spare.min(id as usize)];
+            turn = (turn + 1) % SPARE;
+            let count = &mut tally[(spare + turn).min(id as usize)];
             columns[distinct] = id;
             distinct += usize::from(count.to_bits() == 0);
             *count += weight;

@@ -55,30 +55,3 @@ fn signature(terms: &[u32], wording: u64) -> [u64; BANDS] {
     }
     std::array::from_fn(|band| least[3 * band..][..3].iter().fold(band as u64, |hash, &value| mix(hash, value as u64)))
 }
-
-/// The texts that are repeated very often, and that no other texts would form a topic for.
-#[derive(Default)]
-pub(super) struct Repeats {
-    /// Those that say something, like "reset my password": each deserves a topic.
-    pub refrains: Vec<usize>,
-    /// Those of one word, like "none" or "test".
-    pub filler: Vec<usize>,
-}
-
-impl Repeats {
-    /// `frequency` counts each term's rows among the distinct `sources`.
-    pub fn find(rows: &[Row], copies: &[usize], sources: &[usize], frequency: &[u32]) -> Self {
-        let has_company = |term: &&u32| frequency[**term as usize] as usize > (sources.len() / 20).max(2);
-        let mut repeats = Self::default();
-        for &text in sources.iter().filter(|&&text| copies[text] >= 5) {
-            let terms = rows[text].columns;
-            match terms.len() {
-                _ if terms.iter().filter(has_company).count() * 2 > terms.len() => {}
-                1 if copies[text] >= rows.len() / 100 && sources.len() > 10 => repeats.filler.push(text),
-                2.. if copies[text] >= (rows.len() / 20).max(20) => repeats.refrains.push(text),
-                _ => {}
-            }
-        }
-        repeats
-    }
-}

@@ -1,10 +1,14 @@
 //! Finds the passages that many texts repeat word for word and that are not what those texts are about.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use rayon::prelude::*;
 
 use super::counter::Word;
 use super::lexicon::Lexicon;
-use crate::text::{Boilerplate, KeyMap, mix, shingles, spread};
+use crate::text::{Boilerplate, KeyMap, for_each_run, mix, spread};
 
 /// A passage on 2% of the texts is nearly always on enough of a sample this large.
 const SAMPLE: usize = 500;
@@ -13,78 +17,68 @@ const MIN_TEXTS: usize = 4;
 /// Footers and headers lie this near the ends of a text, in words.
 const REACH: usize = 150;
 
+/// A run of words: its hash, and where it stands in its text.
+type Run = (u64, Range<usize>);
+
 /// `terms` gives the term of each spelling.
 pub(super) fn find(lexicon: &Lexicon, terms: &[Word]) -> Boilerplate {
     let all: Vec<_> = lexicon.texts().collect();
     let term = |word: &Word| terms[word.id() as usize];
-    let keys =
-        |words: &'_ [Word]| words.iter().map(|word| lexicon.spellings[word.id() as usize].key).collect::<Vec<_>>();
+    let read = |index: usize| {
+        let (words, mut runs) = (all[index], Vec::new());
+        for_each_run(words.iter().map(|word| lexicon.spellings[word.id() as usize].key), |hash, at| {
+            runs.extend((at.start < REACH / 4 || at.end + REACH > words.len()).then_some((hash, at)));
+        });
+        let identity = words.iter().map(term).filter(|&t| t != Word::IGNORED).fold(0, |h, t| mix(h, t.0.into()));
+        (identity, (words, runs))
+    };
+    let sample: Vec<_> = Vec::from_iter(spread(all.len(), SAMPLE)).into_par_iter().map(read).collect();
     // Copies of one text would pass for a passage that many texts share.
     let mut seen = BTreeSet::new();
-    let identity =
-        |words: &[Word]| words.iter().map(term).filter(|&t| t != Word::IGNORED).fold(0, |h, t| mix(h, t.0.into()));
-    let texts: Vec<_> =
-        spread(all.len(), SAMPLE).map(|index| all[index]).filter(|words| seen.insert(identity(words))).collect();
-    let runs: Vec<Vec<_>> = (texts.iter())
-        .map(|words| {
-            shingles(keys(words).into_iter())
-                .filter(|(_, at)| at.start < REACH / 4 || at.end + REACH > words.len())
-                .collect()
-        })
-        .collect();
+    let (texts, mut runs): (Vec<_>, Vec<_>) =
+        sample.into_iter().filter_map(|(identity, text)| seen.insert(identity).then_some(text)).unzip();
 
+    let recurring = recurring(&runs);
+    if recurring.is_empty() {
+        return Boilerplate::default();
+    }
+    let remainder = |(words, runs): (&&[Word], &mut Vec<Run>)| {
+        runs.retain(|(hash, _)| recurring.contains_key(hash));
+        Remainder::of(words, runs, lexicon, terms)
+    };
+    let remainders: Vec<_> = texts.par_iter().zip(&mut runs).map(remainder).collect();
+    let mut carriers = BTreeMap::<u64, Vec<usize>>::new();
+    for (text, (words, runs)) in texts.iter().zip(&runs).enumerate() {
+        let has_term = |(_, at): &&Run| words[at.clone()].iter().any(|word| term(word) != Word::IGNORED);
+        runs.iter().filter(has_term).for_each(|(hash, _)| carriers.entry(*hash).or_default().push(text));
+    }
+
+    // The runs of one passage have the same carriers, and so one verdict.
+    let (overall, mut verdicts) =
+        (LazyCell::new(|| likeness(&remainders, &Vec::from_iter(0..texts.len()))), BTreeMap::new());
+    carriers.retain(|_, texts| {
+        texts.dedup();
+        *verdicts.entry(texts.clone()).or_insert_with(|| is_boilerplate(&remainders, texts, || *overall))
+    });
+    Vec::from_iter(carriers.into_keys()).into()
+}
+
+/// The runs that enough of the texts have.
+fn recurring(runs: &[Vec<Run>]) -> KeyMap<()> {
     // Each run's number of texts, and the last of them.
     let mut counts =
         KeyMap::<(u32, u32)>::with_capacity_and_hasher(runs.iter().map(Vec::len).sum(), Default::default());
-    for (text, runs) in (1..).zip(&runs) {
+    for (text, runs) in (1..).zip(runs) {
         for (hash, _) in runs {
             let (count, last) = counts.entry(*hash).or_default();
             *count += u32::from(std::mem::replace(last, text) != text);
         }
     }
-    let enough = MIN_TEXTS.max((MIN_SHARE * texts.len() as f32) as usize) as u32;
-    counts.retain(|_, (count, _)| *count >= enough);
-    if counts.is_empty() {
-        return Boilerplate::default();
-    }
-
-    // What each text says apart from everything that recurs, and which texts carry each run.
-    let mut carriers = BTreeMap::<u64, Vec<usize>>::new();
-    let mut remainders = Vec::new();
-    for (text, (words, runs)) in texts.iter().zip(&runs).enumerate() {
-        let mut own: Vec<_> = words.iter().map(term).collect();
-        let before = own.iter().filter(|&&term| term != Word::IGNORED).count();
-        for (hash, at) in runs.iter().filter(|(hash, _)| counts.contains_key(hash)) {
-            if words[at.clone()].iter().any(|word| term(word) != Word::IGNORED) {
-                carriers.entry(*hash).or_default().push(text);
-            }
-            own[at.clone()].fill(Word::IGNORED);
-        }
-        let recurring = runs.iter().rev().filter(|(hash, _)| counts.contains_key(hash));
-        let tail = recurring.fold(words.len(), |start, (_, at)| if at.end >= start { at.start } else { start });
-        let is_capital = |word: &Word| lexicon.spellings[word.id() as usize].text.starts_with(char::is_uppercase);
-        // The text's own last word can recur by chance, so the capital may come second.
-        let sign_off = words[tail..].iter().take(2).any(is_capital).then_some(tail);
-        own.retain(|&term| term != Word::IGNORED);
-        let share = own.len() as f32 / before.max(1) as f32;
-        let mut terms: Vec<_> = own.iter().map(|word| word.0).collect();
-        terms.sort_unstable();
-        terms.dedup();
-        let mut recurring = runs.iter().filter(|(hash, _)| counts.contains_key(hash));
-        let is_signed = sign_off.is_some_and(|tail| recurring.all(|(_, at)| at.start >= tail));
-        remainders.push(Remainder { terms, share, is_signed });
-    }
-
-    let overall = likeness(&remainders, &Vec::from_iter(0..texts.len()));
-    // The runs of one passage have the same carriers, and so one verdict.
-    let mut verdicts = BTreeMap::new();
-    carriers.retain(|_, texts| {
-        texts.dedup();
-        *verdicts.entry(texts.clone()).or_insert_with(|| is_boilerplate(&remainders, texts, overall))
-    });
-    Vec::from_iter(carriers.into_keys()).into()
+    let enough = MIN_TEXTS.max((MIN_SHARE * runs.len() as f32) as usize) as u32;
+    counts.into_iter().filter(|(_, (count, _))| *count >= enough).map(|(hash, _)| (hash, ())).collect()
 }
 
+/// What a text says apart from everything that recurs.
 struct Remainder {
     terms: Vec<u32>,
     /// Of the text's terms, the share that remains.
@@ -93,9 +87,28 @@ struct Remainder {
     is_signed: bool,
 }
 
+impl Remainder {
+    fn of(words: &[Word], recurring: &[Run], lexicon: &Lexicon, terms: &[Word]) -> Self {
+        let mut own: Vec<_> = words.iter().map(|word| terms[word.id() as usize].0).collect();
+        let before = own.iter().filter(|&&term| term != Word::IGNORED.0).count();
+        recurring.iter().for_each(|(_, at)| own[at.clone()].fill(Word::IGNORED.0));
+        own.retain(|&term| term != Word::IGNORED.0);
+        let share = own.len() as f32 / before.max(1) as f32;
+        own.sort_unstable();
+        own.dedup();
+
+        let tail = recurring.iter().rfold(words.len(), |start, (_, at)| if at.end >= start { at.start } else { start });
+        let is_capital = |word: &Word| lexicon.spellings[word.id() as usize].text.starts_with(char::is_uppercase);
+        // The text's own last word can recur by chance, so the capital may come second.
+        let is_signed =
+            words[tail..].iter().take(2).any(is_capital) && recurring.iter().all(|(_, at)| at.start >= tail);
+        Self { terms: own, share, is_signed }
+    }
+}
+
 /// A passage may go if its texts have plenty else to say, if it closes them, or if they have no more in common
 /// than any texts do. Otherwise, like "reset my password", it is their subject.
-fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: f32) -> bool {
+fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: impl Fn() -> f32) -> bool {
     let mean = |of: fn(&Remainder) -> f32| {
         carriers.iter().map(|&text| of(&remainders[text])).sum::<f32>() / carriers.len() as f32
     };
@@ -104,7 +117,7 @@ fn is_boilerplate(remainders: &[Remainder], carriers: &[usize], overall: f32) ->
     (terms >= 12.0 && share >= 0.4)
         || (terms >= 3.0 && mean(|rest| f32::from(rest.is_signed)) >= 0.6)
         || (terms >= 1.0 && everywhere)
-        || (terms >= 2.5 && likeness(remainders, carriers) <= 1.5 * overall)
+        || (terms >= 2.5 && likeness(remainders, carriers) <= 1.5 * overall())
 }
 
 /// The mean cosine between the term sets of two different `texts`.

@@ -17,6 +17,7 @@
 
 mod counter;
 mod dims;
+mod distinct;
 mod duplicates;
 mod footers;
 mod lexicon;

@@ -1,7 +1,7 @@
 //! Chooses the vocabulary of a corpus and builds its document-term matrix.
 
 use super::counter::{Word, pair_key};
-use super::duplicates::Repeats;
+use super::distinct::Distinct;
 use super::terms::Terms;
 use super::vocabulary::Vocabulary;
 use super::{Weighting, duplicates, weighting};
@@ -18,9 +18,9 @@ pub(crate) struct VocabularyParams<'a> {
     /// Words and phrases that no frequency bound removes.
     pub seeds: &'a [&'a str],
     /// Whether each text must keep a row of its own, even as a copy of another.
-    pub is_fixed: &'a dyn Fn(usize) -> bool,
+    pub is_fixed: &'a (dyn Fn(usize) -> bool + Sync),
     /// Whether each text can be placed without any term, by its sentence vector.
-    pub needs_no_terms: &'a dyn Fn(usize) -> bool,
+    pub needs_no_terms: &'a (dyn Fn(usize) -> bool + Sync),
 }
 
 /// A vocabulary and the matrix that it was learned from.
@@ -49,72 +49,64 @@ impl VocabularyParams<'_> {
         let mut originals =
             if tidy { duplicates::originals(&rows, &terms.wordings, terms.len()) } else { (0..rows.len()).collect() };
         (0..rows.len()).filter(|&text| (self.is_fixed)(text)).for_each(|text| originals[text] = text);
-        let mut copies = vec![0; rows.len()];
-        originals.iter().for_each(|&original| copies[original] += 1);
-        let has_terms = |text: &usize| !rows[*text].columns.is_empty();
-        let mut sources: Vec<_> = (0..rows.len())
-            .filter(|&text| copies[text] > 0)
-            .filter(|text| has_terms(text) || (self.needs_no_terms)(*text))
-            .collect();
-        let left_out = (0..rows.len()).filter(|&text| copies[text] == 0).filter(has_terms).count();
+        let has_terms = |text: usize| !rows[text].columns.is_empty();
+        let distinct =
+            Distinct::find(&rows, &originals, terms.len(), |text| has_terms(text) || (self.needs_no_terms)(text));
+        let Distinct { sources, frequency, .. } = &distinct;
 
-        let mut frequency = vec![0; terms.len()];
-        let tally = |frequency: &mut [u32], text: usize, times: i32| {
-            rows[text]
-                .columns
-                .iter()
-                .for_each(|&term| frequency[term as usize] = frequency[term as usize].saturating_add_signed(times));
-        };
-        sources.iter().for_each(|&text| tally(&mut frequency, text, 1));
-        let Repeats { refrains, filler } = Repeats::find(&rows, &copies, &sources, &frequency);
-        // Enough rows to pass the frequency bounds and to win an axis of the latent space.
-        let repeats = (sources.len() / 50).max(3);
-        sources.retain(|text| !refrains.contains(text) && !filler.contains(text));
-        filler.iter().for_each(|&text| tally(&mut frequency, text, -1));
-        for &text in &refrains {
-            sources.extend(std::iter::repeat_n(text, repeats));
-            tally(&mut frequency, text, repeats as i32 - 1);
-        }
-
-        let (kept, bounds) =
-            self.choose(&terms, &frequency, &sources.iter().map(|&text| rows[text]).collect::<Vec<_>>());
-        let mut columns = vec![Word::UNKNOWN.0; terms.len()];
-        (0..).zip(&kept).for_each(|(column, &term)| columns[term] = column);
-        let idf: Vec<_> = kept.iter().map(|&term| weighting::idf(frequency[term], sources.len())).collect();
-
-        let mut matrix =
-            SparseMatrix::with_capacity(kept.len(), kept.iter().map(|&term| frequency[term] as usize).sum());
-        let (mut row_columns, mut values) = (Vec::new(), Vec::new());
-        sources.retain(|&text| {
-            row_columns.clear();
-            values.clear();
-            for (term, count) in rows[text].iter().filter(|(term, _)| columns[*term] != Word::UNKNOWN.0) {
-                row_columns.push(columns[term]);
-                values.push(count);
-            }
-            self.weighting.apply(&row_columns, &mut values, &idf);
-            let is_usable = !values.is_empty() || (self.needs_no_terms)(text);
-            if is_usable {
-                matrix.push(Row { columns: &row_columns, values: &values });
-            }
-            is_usable
-        });
+        let (kept, bounds) = self.choose(&terms, frequency, &Vec::from_iter(sources.iter().map(|&text| rows[text])));
         if kept.is_empty() {
             return Err(Error::NoTerms { documents: texts.len() });
         }
-        let first_row = |text| sources.iter().position(|source| source == text);
-        let share = |text| if refrains.contains(text) { repeats as f32 } else { 1.0 };
-        let copies = sources.iter().map(|text| copies[*text] as f32 / share(text)).collect();
-        let refrains = refrains.iter().filter_map(first_row).map(|first| first..first + repeats).collect();
-        let is_marginal = kept.iter().map(|&term| frequency[term] <= bounds.min).collect();
-
         // A word that is too common is no stranger, so it is ignored rather than unknown.
-        (0..terms.stems.len()).filter(|&term| frequency[term] > bounds.max).for_each(|term| {
-            columns[term] = if columns[term] == Word::UNKNOWN.0 { Word::IGNORED.0 } else { columns[term] };
-        });
-        let filler = filler.iter().map(|&text| columns[rows[text].columns[0] as usize]).collect();
-        let vocabulary = Vocabulary { filler, ..self.assemble(&terms, &kept, &columns, idf) };
-        Ok(Learned { vocabulary, matrix, sources, refrains, copies, left_out, is_marginal })
+        let is_common = |term: usize| term < terms.stems.len() && frequency[term] > bounds.max;
+        let mut columns = Vec::from_iter(
+            (0..terms.len()).map(|term| if is_common(term) { Word::IGNORED.0 } else { Word::UNKNOWN.0 }),
+        );
+        (0..).zip(&kept).for_each(|(column, &term)| columns[term] = column);
+        let idf: Vec<_> = kept.iter().map(|&term| weighting::idf(frequency[term], sources.len())).collect();
+        let filler = distinct.filler.iter().map(|&text| columns[rows[text].columns[0] as usize]).collect();
+
+        let empty = SparseMatrix::with_capacity(kept.len(), kept.iter().map(|&term| frequency[term] as usize).sum());
+        let ((matrix, sources), vocabulary) = rayon::join(
+            || self.fill(empty, sources, &rows, &columns, &idf),
+            || Vocabulary { filler, ..self.assemble(&terms, &kept, &columns, idf.clone()) },
+        );
+        Ok(Learned {
+            vocabulary,
+            matrix,
+            refrains: distinct.refrain_rows(&sources),
+            copies: sources.iter().map(|&text| distinct.copies_per_row(text)).collect(),
+            sources,
+            left_out: (0..rows.len()).filter(|&text| distinct.is_copy(text) && has_terms(text)).count(),
+            is_marginal: kept.iter().map(|&term| frequency[term] <= bounds.min).collect(),
+        })
+    }
+
+    /// Adds a row of weights to `matrix` for each of `texts` that is still usable, and gives those texts.
+    fn fill(
+        &self,
+        mut matrix: SparseMatrix,
+        texts: &[usize],
+        counts: &[Row],
+        columns: &[u32],
+        idf: &[f32],
+    ) -> (SparseMatrix, Vec<usize>) {
+        let (mut sources, mut kept, mut values) = (Vec::new(), Vec::new(), Vec::new());
+        for &text in texts {
+            kept.clear();
+            values.clear();
+            for (term, count) in counts[text].iter().filter(|(term, _)| columns[*term] < Word::UNKNOWN.0) {
+                kept.push(columns[term]);
+                values.push(count);
+            }
+            self.weighting.apply(&kept, &mut values, idf);
+            if !values.is_empty() || (self.needs_no_terms)(text) {
+                matrix.push(Row { columns: &kept, values: &values });
+                sources.push(text);
+            }
+        }
+        (matrix, sources)
     }
 
     /// The terms to keep, single words first and each kind by falling frequency, which suits the cache.
@@ -147,7 +139,7 @@ impl VocabularyParams<'_> {
     }
 
     /// `columns` gives each term's column, or what it counts as without one.
-    fn assemble(self, terms: &Terms, kept: &[usize], columns: &[u32], idf: Vec<f32>) -> Vocabulary {
+    fn assemble(&self, terms: &Terms, kept: &[usize], columns: &[u32], idf: Vec<f32>) -> Vocabulary {
         let usual = terms.usual_spellings(columns);
         let (mut words, mut word_ends) = (String::new(), Vec::new());
         let mut pairs = crate::text::KeyMap::default();
@@ -171,7 +163,7 @@ impl VocabularyParams<'_> {
         Vocabulary {
             columns: stems.chain(spellings).filter(|(_, column)| *column != Word::UNKNOWN.0).collect(),
             single_words: kept.len() - pairs.len(),
-            analyzer: self.analyzer,
+            analyzer: self.analyzer.clone(),
             boilerplate: terms.boilerplate.clone(),
             quoted_weight: terms.quoted_weight,
             filler: Vec::new(),

@@ -3,7 +3,6 @@
 use linfa::dataset::Records;
 use linfa::traits::Transformer;
 use ndarray::{Array2, ArrayView2};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Dims, Purpose};
@@ -107,7 +106,7 @@ impl Lsa {
         // Folding the scale and the mean into the axes makes every projection one sparse product.
         let origin = shift.map(|mean| axes.weighted_sum(|term| mean[term]));
         if scaled.is_some() {
-            axes.par_rows_mut().zip(&scale).for_each(|(row, scale)| row.iter_mut().for_each(|value| *value *= scale));
+            axes.for_each_row(&|term, row| row.iter_mut().for_each(|value| *value *= scale[term]));
         }
         Ok(LatentSpace { axes: axes.into(), origin, scale: scaled.map(|_| scale), values, dims, energy, documents })
     }
@@ -256,7 +255,7 @@ impl Transformer<&SparseMatrix, Result<Array2<f32>>> for LatentSpace {
             ));
         }
         let mut out = Dense::zeros(matrix.len(), self.axes.width);
-        out.par_rows_mut().enumerate().for_each(|(index, out)| self.project(matrix.row(index), out));
+        out.for_each_row(&|index, out| self.project(matrix.row(index), out));
         Ok(out.to_array(self.dims))
     }
 }

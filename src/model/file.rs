@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::Model;
 use crate::atomic::AtomicFile;
-use crate::linalg::{Frozen, Table};
+use crate::linalg::{Floats, Table};
 use crate::{Error, Result};
 
 /// The model format that this release writes. It reads this and every earlier one.
@@ -102,7 +102,7 @@ impl Model {
         let mut model: Self = serde_json::from_slice(&file.section()?).map_err(|error| file.damaged(error))?;
         let arrays = [file.section()?, file.section()?, file.section()?, file.section()?];
         for table in tables!(model, iter_mut, as_mut, mut) {
-            table.values = file.table()?;
+            table.values = file.table()?.into();
         }
         if u64::from_le_bytes(file.bytes()?) != file.hasher.digest() {
             return Err(file.damaged("its checksum is wrong"));
@@ -166,7 +166,8 @@ impl<R: Read> Sections<'_, R> {
         self.fill_hashed(bytemuck::cast_slice_mut(&mut values)).map(|()| values)
     }
 
-    fn table(&mut self) -> Result<Frozen> {
-        Frozen::load(self.length()?, |buffer| self.fill_hashed(buffer)).map_err(|_| self.damaged(TOO_LONG))?
+    fn table(&mut self) -> Result<Floats> {
+        let mut values = Floats::try_zeros(self.length()? / size_of::<f32>()).map_err(|_| self.damaged(TOO_LONG))?;
+        self.fill_hashed(bytemuck::cast_slice_mut(&mut values)).map(|()| values)
     }
 }

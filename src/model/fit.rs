@@ -66,7 +66,6 @@ impl ValidParams {
             Plan::named(self, &training, &categories)?
         };
         let mut fitted = self.finish(training, plan, categories.len() as u32, corpus, &sample, progress)?;
-        fitted.model.summary.categories = categories.len();
         fitted.model.lineage = fitted.model.identity();
         Ok(fitted)
     }
@@ -107,7 +106,7 @@ impl ValidParams {
             plan.subdivide(self, &training, count);
         }
         let classifier = plan.found.classifier(&training.points);
-        let Training { locator, points, sources, languages, mut familiarity, mut notes, .. } = training;
+        let Training { locator, points, sources, languages, categories, mut familiarity, mut notes, .. } = training;
         if locator.sentences.is_some() {
             familiarity = familiarity.with_cosines(plan.found.left_out_cosines(&points));
         }
@@ -117,7 +116,7 @@ impl ValidParams {
             languages,
             terms: locator.vocabulary.len(),
             terms_per_document: points.terms.entries().columns.len() / points.len(),
-            categories: 0,
+            categories,
             counts: plan.counts,
             confidence: classifier.calibration.expected,
         };

@@ -1,6 +1,5 @@
 //! From a text to its position: the unit vector by which topics are found and texts are sorted.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Progress;
@@ -73,8 +72,7 @@ impl Locator {
     /// The position of each row of `matrix`.
     pub fn locate_all(&self, matrix: &SparseMatrix, vectors: Option<&Dense>) -> Dense {
         let mut positions = Dense::zeros(matrix.len(), self.width());
-        let locate = |(row, out)| _ = self.locate(matrix.row(row), vectors.map(|vectors| vectors.row(row)), out);
-        positions.par_rows_mut().enumerate().for_each(locate);
+        positions.for_each_row(&|row, out| _ = self.locate(matrix.row(row), vectors.map(|all| all.row(row)), out));
         positions
     }
 

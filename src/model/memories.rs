@@ -7,7 +7,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 use super::Model;
-use super::update::Leaf;
+use super::survey::Leaf;
 use crate::Document;
 use crate::topics::{Classifier, Random};
 

@@ -7,7 +7,7 @@ use super::locator::Locator;
 use super::sentences::Sentences;
 use super::{Note, Progress, Stage, ValidParams};
 use crate::linalg::kernels::normalize;
-use crate::lsa::{Learned, Purpose, Reader, VocabularyParams, Weighting};
+use crate::lsa::{Learned, Purpose, VocabularyParams, Weighting};
 use crate::text::{Analyzer, detect};
 use crate::topics::{Blend, Points};
 use crate::{Document, Error, Language, Result};
@@ -40,19 +40,11 @@ pub(super) struct Training {
     pub copies: Vec<f32>,
     pub familiarity: Familiarity,
     pub languages: Vec<(Language, f32)>,
+    pub categories: usize,
     pub notes: Vec<Note>,
 }
 
 impl Training {
-    /// Whether one in ten of `rows` holds a term of `seeds`, which is more than chance.
-    pub fn uses(&self, rows: &[usize], seeds: &[String]) -> bool {
-        let mut reader = Reader::new(&self.locator.vocabulary);
-        reader.read(&self.locator.vocabulary, &seeds.join(", "));
-        let has_seed =
-            |row: &&usize| self.points.terms.row(**row).columns.iter().any(|term| reader.row().columns.contains(term));
-        rows.iter().filter(has_seed).count() * 10 > rows.len()
-    }
-
     pub fn new(params: &ValidParams, material: &Material, progress: &dyn Progress) -> Result<Self> {
         let Material { documents, pins, seeds, .. } = material;
         if documents.is_empty() {
@@ -99,7 +91,7 @@ impl Training {
         let is_steered = material.categories > 0;
         let topics = params.topics.fixed().unwrap_or(0).max(material.categories);
         let space = params.lsa().fit_for(&matrix, Purpose { topics, is_steered })?;
-        let rows = vectors.as_ref().map(|vectors| vectors.select(sources.iter().copied()));
+        let rows = vectors.as_ref().map(|vectors| vectors.select(&sources));
         if let (Some(sentences), Some(vectors)) = (&mut sentences, vectors) {
             sentences.remember(documents, vectors);
         }
@@ -130,6 +122,7 @@ impl Training {
             copies,
             familiarity,
             languages,
+            categories: material.categories,
             notes: notes.into_iter().flatten().collect(),
         })
     }

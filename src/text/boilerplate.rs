@@ -1,58 +1,82 @@
 //! Passages that recur word for word, such as footers, known by the hashes of their runs of words.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use super::{KeyMap, mix};
+use super::mix;
 
 /// Words in a run. Shorter runs are ordinary phrases.
 const RUN: usize = 4;
 
-/// The hash of each run of words, with the positions that it covers. The start and the end of the text
+/// Visits the hash of each run of words, and the positions that it covers. The start and the end of the text
 /// count as a word each, so that a sign-off of three words is a run.
-pub(crate) fn shingles(keys: impl Iterator<Item = u64>) -> impl Iterator<Item = (u64, std::ops::Range<usize>)> {
+#[inline]
+pub(crate) fn for_each_run(keys: impl Iterator<Item = u64>, mut visit: impl FnMut(u64, Range<usize>)) {
     let mut window = [0; RUN];
-    keys.chain([0]).enumerate().filter_map(move |(at, key)| {
+    for (at, key) in keys.chain([0]).enumerate() {
         window = [window[1], window[2], window[3], key];
-        let hash = mix(window[0] ^ window[1].rotate_left(21), window[2] ^ window[3].rotate_left(21));
-        (at + 2 >= RUN).then(|| (hash, (at + 1).saturating_sub(RUN)..at + usize::from(key != 0)))
-    })
+        if at + 2 >= RUN {
+            let hash = mix(window[0] ^ window[1].rotate_left(21), window[2] ^ window[3].rotate_left(21));
+            visit(hash, (at + 1).saturating_sub(RUN)..at + usize::from(key != 0));
+        }
+    }
 }
 
 /// The runs to leave out of every text. Only hashes are kept, so a model doesn't give the passages away.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<u64>", into = "Vec<u64>")]
-pub(crate) struct Boilerplate(KeyMap<()>);
+pub(crate) struct Boilerplate {
+    /// In order.
+    hashes: Vec<u64>,
+    /// One bit for each of `hashes`, which clears nearly every other run without a search.
+    sieve: Vec<u64>,
+}
 
 impl From<Vec<u64>> for Boilerplate {
-    fn from(hashes: Vec<u64>) -> Self {
-        Self(hashes.into_iter().map(|hash| (hash, ())).collect())
+    fn from(mut hashes: Vec<u64>) -> Self {
+        hashes.sort_unstable();
+        // A bit in 256 is set, or fewer.
+        let mut sieve = vec![0; (4 * hashes.len()).next_power_of_two()];
+        for &hash in &hashes {
+            let (word, bit) = place(hash, &sieve);
+            sieve[word] |= bit;
+        }
+        Self { hashes, sieve }
     }
 }
 
 impl From<Boilerplate> for Vec<u64> {
     fn from(boilerplate: Boilerplate) -> Self {
-        let mut hashes: Vec<_> = boilerplate.0.into_keys().collect();
-        hashes.sort_unstable();
-        hashes
+        boilerplate.hashes
     }
+}
+
+/// The word of `sieve` that has the bit for `hash`, and that bit.
+#[inline]
+fn place(hash: u64, sieve: &[u64]) -> (usize, u64) {
+    ((hash >> 6) as usize & (sieve.len() - 1), 1 << (hash & 63))
 }
 
 impl Boilerplate {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.hashes.is_empty()
     }
 
     /// Whether there is more than a stock phrase or two, such as "for the first time".
     pub fn is_worth_a_note(&self) -> bool {
-        self.0.len() > 2
+        self.hashes.len() > 2
     }
 
     /// Overwrites with `blank` each of `items` whose word, given by `keys`, is part of a known run.
     pub fn blank<T: Copy>(&self, keys: impl Iterator<Item = u64>, items: &mut [T], blank: T) {
         if !self.is_empty() {
-            for (_, covered) in shingles(keys).filter(|(hash, _)| self.0.contains_key(hash)) {
-                items[covered].fill(blank);
-            }
+            for_each_run(keys, |hash, covered| {
+                let (word, bit) = place(hash, &self.sieve);
+                if self.sieve[word] & bit != 0 && self.hashes.binary_search(&hash).is_ok() {
+                    items[covered].fill(blank);
+                }
+            });
         }
     }
 }

@@ -43,7 +43,8 @@ fn commonest(left: &[&Sample], found: &[Candidate]) -> Option<(Candidate, Vec<bo
     const PROPOSERS: usize = 12;
     let some: Vec<_> = spread(left.len(), PROPOSERS).map(|index| left[index].text).collect();
     let joined = some.join(" ");
-    let guesses: Vec<_> = some.par_iter().copied().chain([&*joined]).map(guess).collect();
+    // The longest comes first, so that the other threads share out the rest meanwhile.
+    let guesses: Vec<_> = [&[&*joined], &some[..]].concat().into_par_iter().with_max_len(1).map(guess).collect();
     let mut votes = BTreeMap::from_iter(Language::undetectable().map(|language| (language, 0)));
     votes.insert(Language::ENGLISH, 1);
     for language in guesses.into_iter().flatten() {

@@ -13,7 +13,7 @@ mod stop_words;
 mod words;
 
 pub(crate) use analyzer::Analyzer;
-pub(crate) use boilerplate::{Boilerplate, shingles};
+pub(crate) use boilerplate::{Boilerplate, for_each_run};
 pub(crate) use detect::detect;
 pub use excerpt::excerpt;
 pub use language::Language;

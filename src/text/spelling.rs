@@ -13,9 +13,11 @@ pub(crate) fn usual_spelling<'a>(spellings: impl Iterator<Item = (&'a str, usize
     let most = spellings.clone().map(|(_, count)| count).max().unwrap_or(0);
     let common: Vec<_> = spellings.filter(|(_, count)| count * 8 >= most).take(32).collect();
     let lower = |text: &'a str| text.chars().flat_map(char::to_lowercase);
+    let is_same = |a: &'a str, b: &'a str| {
+        if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { lower(a).eq(lower(b)) }
+    };
     let score = |&&(text, count): &&(&'a str, usize)| {
-        let of_form: usize =
-            common.iter().filter(|(other, _)| lower(other).eq(lower(text))).map(|(_, count)| count).sum();
+        let of_form: usize = common.iter().filter(|(other, _)| is_same(other, text)).map(|(_, count)| count).sum();
         // Headlines and the starts of sentences lend capitals to words that have none of their own.
         (of_form, count * if text.starts_with(char::is_uppercase) { 1 } else { 3 })
     };

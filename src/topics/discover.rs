@@ -32,32 +32,44 @@ impl Quest {
         Self { count, refine: true, is_for_subtopics: false, seed }
     }
 
-    /// The topics, and the score of each count if one was chosen.
+    /// The topics with their rivals, and the score of each count if one was chosen.
     pub fn pursue(self, points: &Points) -> (Found, Vec<CountScore>) {
-        let (count, start, scores) = match self.count {
-            Some(count) => (count, None, Vec::new()),
-            None => {
-                let (partition, scores) = choose(points, self.is_for_subtopics, self.seed);
-                (partition.count, Some(partition), scores)
-            }
-        };
-        // Several searches are affordable where one takes milliseconds.
-        let work = (points.terms.entries().values.len() + 30 * points.len()) * (count + 20);
-        let runs = if self.is_for_subtopics { 1 } else { (BUDGET / work).clamp(1, 8) as u64 };
-        let rivals = if self.is_for_subtopics { 1 } else { runs.max(2) };
-        let best = || match self.refine {
-            true => {
-                best_of((0..runs).into_par_iter().map(|run| self.run(points, count, start.as_ref(), run)).collect())
-            }
-            false => textbook(points, count, self.seed),
-        };
-        let rival = |index| self.rival(points, count, index);
-        // A search over many terms keeps all threads busy by itself, and side by side they would need more memory.
-        let (partition, rivals) = match points.terms.width() * count > 250_000 {
-            true => (best(), (0..rivals).map(rival).collect()),
-            false => rayon::join(best, || (0..rivals).into_par_iter().map(rival).collect()),
-        };
+        let (count, start, scores) = self.count(points);
+        let rivals = if self.is_for_subtopics { 1 } else { self.runs(points, count).max(2) };
+        let best = || self.best(points, count, start.as_ref());
+        let rivals = || (0..rivals).into_par_iter().map(|index| self.rival(points, count, index)).collect();
+        // A search over many terms keeps all threads busy by itself, and rivals beside it would need more memory.
+        let is_large = points.terms.width() * count > 250_000;
+        let (partition, rivals) = if is_large { (best(), rivals()) } else { rayon::join(best, rivals) };
         (Found { partition, rivals }, scores)
+    }
+
+    /// The topics alone.
+    pub fn divide(self, points: &Points) -> Partition {
+        let (count, start, _) = self.count(points);
+        self.best(points, count, start.as_ref())
+    }
+
+    /// The number of topics; if it had to be chosen, also the division that showed it and the score of each number.
+    fn count(self, points: &Points) -> (usize, Option<Partition>, Vec<CountScore>) {
+        let Some(count) = self.count else {
+            let (partition, scores) = choose(points, self.is_for_subtopics, self.seed);
+            return (partition.count, Some(partition), scores);
+        };
+        (count, None, Vec::new())
+    }
+
+    /// Several searches are affordable where one takes milliseconds.
+    fn runs(self, points: &Points, count: usize) -> u64 {
+        let work = (points.terms.entries().values.len() + 30 * points.len()) * (count + 20);
+        if self.is_for_subtopics { 1 } else { (BUDGET / work).clamp(1, 8) as u64 }
+    }
+
+    fn best(self, points: &Points, count: usize, start: Option<&Partition>) -> Partition {
+        match self.refine {
+            true => best_of(self.runs(points, count), &|index| self.run(points, count, start, index)),
+            false => textbook(points, count, self.seed),
+        }
     }
 
     /// One whole search. The first goes on from `start`, if there is one.
@@ -86,7 +98,9 @@ impl Quest {
     }
 }
 
-fn best_of(mut runs: Vec<(Partition, f64)>) -> Partition {
+/// The partition that fits best, of so many `runs`; the first of equals.
+fn best_of(runs: u64, run: &(dyn Fn(u64) -> (Partition, f64) + Sync)) -> Partition {
+    let mut runs: Vec<_> = (0..runs).into_par_iter().map(run).collect();
     runs.sort_by(|a, b| b.1.total_cmp(&a.1));
     runs.swap_remove(0).0
 }
@@ -105,5 +119,5 @@ fn textbook(points: &Points, count: usize, seed: u64) -> Partition {
         let search = Search::resume(points, Partition::hard(nearest.iter().map(|found| found.0), count), seed);
         (search.finish(count).0, nearest.iter().map(|found| f64::from(found.1)).sum())
     };
-    best_of((0..4).into_par_iter().map(run).collect())
+    best_of(4, &run)
 }

@@ -31,7 +31,7 @@ pub(crate) struct Anchor {
 impl Anchor {
     /// At the centre of some documents.
     pub fn of_rows(points: &Points, rows: &[usize]) -> Self {
-        let mut direction = points.positions.select(rows.iter().copied()).mean();
+        let mut direction = points.positions.select(rows).mean();
         normalize(&mut direction);
         Self { direction, hits: Vec::new() }
     }
@@ -70,8 +70,7 @@ impl Anchor {
 /// seeds, and the category's apparent size, without which a rare one would be filled up with strangers.
 fn guess(points: &Points, anchors: &[Anchor]) -> Dense {
     let width = padded(anchors.len());
-    let directions =
-        Dense { values: anchors.iter().flat_map(|a| a.direction.clone()).collect(), width: points.positions.width };
+    let directions = Dense::from_rows(anchors.iter().map(|anchor| &anchor.direction[..]), points.positions.width);
     let mut guess = Dense::zeros(points.len(), width);
     multiply(points.positions.view(), directions.transposed(width).view(), &mut guess.values);
     let log_sizes: Vec<_> = anchors.iter().filter_map(Anchor::log_size).collect();
@@ -90,7 +89,7 @@ fn guess(points: &Points, anchors: &[Anchor]) -> Dense {
 
 /// The documents of `total` discovered topics, but for the topic that each anchor resembles most.
 pub(crate) fn beside(points: &Points, anchors: &[Anchor], total: usize, seed: u64) -> Vec<Vec<usize>> {
-    let groups = Quest::new(Some(total), seed).pursue(points).0.partition.groups();
+    let groups = Quest::new(Some(total), seed).divide(points).groups();
     let guess = guess(points, anchors);
     let affinity = |anchor: usize, rows: &Vec<usize>| {
         let mean = rows.iter().map(|&row| guess.row(row)[anchor]).sum::<f32>() / rows.len().max(1) as f32;

@@ -1,6 +1,5 @@
 //! The documents as clustering sees them.
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::linalg::SparseMatrix;
@@ -87,7 +86,7 @@ impl Points {
         if dot(&origin, &origin) > 0.999 {
             origin.fill(0.0);
         }
-        positions.par_rows_mut().for_each(|position| recentre(position, &origin));
+        positions.for_each_row(&|_, position| recentre(position, &origin));
         Self::centred(terms, positions, origin, blend)
     }
 
@@ -106,17 +105,12 @@ impl Points {
 
     /// Some of the documents, seen from the same origin.
     pub fn select(&self, rows: &[usize]) -> Self {
-        Self::centred(
-            self.terms.select(rows),
-            self.positions.select(rows.iter().copied()),
-            self.origin.clone(),
-            self.blend,
-        )
+        Self::centred(self.terms.select(rows), self.positions.select(rows), self.origin.clone(), self.blend)
     }
 
     /// Some of the documents, centred on their own mean.
     pub fn zoom(&self, rows: &[usize]) -> Self {
-        Self::new(self.terms.select(rows), self.positions.select(rows.iter().copied()), self.blend)
+        Self::new(self.terms.select(rows), self.positions.select(rows), self.blend)
     }
 
     /// The same without the terms that no document has, which only cost time.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::partition::{Membership, Partition, SLOTS};
 use super::points::Points;
 use crate::linalg::dense::{CHUNK, Dense, multiply, view};
-use crate::linalg::kernels::{add_scaled, dot, ln, ln_each, ln_less, normalize, padded, sparse_times};
+use crate::linalg::kernels::{add_scaled, dot, ln, ln_each, ln_less, normalize, padded, sparse_times, transpose_four};
 
 /// Refinement stops once no more than this share of the documents changes topic.
 const SETTLED: f32 = 0.005;
@@ -95,14 +95,15 @@ impl Estimate {
     /// Fills `log_p`.
     fn tabulate(&mut self, points: &Points) {
         const BLOCK: usize = 64;
-        let width = padded(self.sums.len());
+        let (count, width) = (self.sums.len(), padded(self.sums.len()));
         let mut offsets: Vec<_> = self.totals.iter().map(|total| ln(total + points.total_smoothing)).collect();
         offsets.resize(width, 0.0);
         self.log_p.resize(self.sums.width, width);
         self.log_p.values.par_chunks_mut(BLOCK * width).with_min_len(8).enumerate().for_each(|(block, rows)| {
-            rows.fill(1.0);
-            for (topic, sums) in self.sums.rows().enumerate() {
-                rows.chunks_exact_mut(width).zip(&sums[block * BLOCK..]).for_each(|(row, &sum)| row[topic] = sum);
+            // The padding repeats the last topic; its scores are never read.
+            let sums = |topic: usize| &self.sums.row(topic.min(count - 1))[block * BLOCK..];
+            for first in (0..width).step_by(4) {
+                transpose_four([0, 1, 2, 3].map(|next| sums(first + next)), rows, width, first);
             }
             ln_less(rows, &offsets);
         });
@@ -117,7 +118,7 @@ impl Estimate {
     ) -> Vec<T> {
         self.tabulate(points);
         let (blend, width, dims) = (points.blend, self.log_p.width, points.positions.width);
-        let centres = self.centres.transposed(width);
+        let (centres, log_p) = (self.centres.transposed(width), &self.log_p.values[..]);
         let mut bias: Vec<_> = self.log_prior.iter().map(|prior| blend.prior * prior).collect();
         bias.resize(width, -1e30);
         let mut results = vec![T::default(); points.len()];
@@ -126,7 +127,7 @@ impl Estimate {
         chunks.for_each_init(buffers, |(scores, likelihoods), (chunk, (positions, results))| {
             multiply(view(positions, dims), centres.view(), &mut scores[..results.len() * width]);
             for ((row, scores), result) in (chunk * CHUNK..).zip(scores.chunks_exact_mut(width)).zip(results) {
-                sparse_times(points.terms.row(row), &self.log_p.values, likelihoods);
+                sparse_times(points.terms.row(row), log_p, likelihoods);
                 for ((topic, _), own) in partition.members[row].iter().zip(&self.own[row]) {
                     (scores[topic], likelihoods[topic]) = (own.cosine, own.likelihood);
                 }

@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
         let count = (self.partition.count / 8 + 1).min(misfits.len() / 20);
         if count > 0 {
             misfits.sort_unstable();
-            let positions = self.points.positions.select(misfits.iter().copied());
+            let positions = self.points.positions.select(&misfits);
             let centres = k_means(&positions, count, 100 * count, 4, &mut self.random);
             for (row, (cluster, _)) in misfits.into_iter().zip(nearest(&positions, &centres)) {
                 self.partition.members[row] = Membership::only(self.partition.count + cluster);

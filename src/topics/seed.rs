@@ -4,7 +4,7 @@ use linfa::DatasetBase;
 use linfa::traits::Fit;
 use linfa_clustering::{KMeans, KMeansInit};
 use linfa_nn::distance::Distance;
-use ndarray::{Array2, ArrayView, Dimension};
+use ndarray::{ArrayView, Dimension};
 use rand::Rng;
 use rand::seq::index::sample;
 use rayon::prelude::*;
@@ -40,17 +40,16 @@ pub(super) fn k_means(
     random: &mut Random,
 ) -> Dense {
     let rows = sample(random, positions.len(), sample_size.min(positions.len()));
-    let points = positions.select(rows);
+    let points = positions.select(&rows.into_vec());
     let mut centres = spread_out(&points, count, random);
-    let array = |dense: Dense| Array2::from_shape_vec((dense.len(), dense.width), dense.values).unwrap_or_default();
     let fitted = KMeans::params_with(centres.len(), random.clone(), Euclidean)
-        .init_method(KMeansInit::Precomputed(array(centres.clone())))
+        .init_method(KMeansInit::Precomputed(centres.array().to_owned()))
         .n_runs(1)
         .max_n_iterations(iterations)
-        .fit(&DatasetBase::from(array(points)));
+        .fit(&DatasetBase::from(points.array()));
     // It fails only on numbers that aren't finite, and the starting centres serve then as well as any.
     if let Ok(fitted) = fitted {
-        centres.values = fitted.centroids().iter().copied().collect();
+        centres.values.iter_mut().zip(fitted.centroids()).for_each(|(out, &value)| *out = value);
     }
     centres.values.chunks_exact_mut(positions.width).for_each(|centre| _ = normalize(centre));
     centres
@@ -73,7 +72,7 @@ fn spread_out(points: &Dense, count: usize, random: &mut Random) -> Dense {
         };
         chosen.push(distances.iter().position(reaches).unwrap_or_else(|| argmax(&distances)));
     }
-    points.select(chosen)
+    points.select(&chosen)
 }
 
 /// For each position, its nearest centre by cosine, and that cosine.
@@ -90,7 +89,7 @@ pub(super) fn nearest(positions: &Dense, centres: &Dense) -> Vec<(usize, f32)> {
 pub(super) fn halves(positions: &Dense, rows: &[usize], random: &mut Random) -> Vec<bool> {
     const SAMPLE: usize = 200;
     let chosen = sample(random, rows.len(), SAMPLE.min(rows.len()));
-    let mut points = positions.select(chosen.iter().map(|index| rows[index]));
+    let mut points = Dense::from_rows(chosen.iter().map(|index| positions.row(rows[index])), positions.width);
     let mean = points.mean();
     points.values.chunks_exact_mut(mean.len()).for_each(|point| super::recentre(point, &mean));
     let centres = k_means(&points, 2, SAMPLE, 8, random);

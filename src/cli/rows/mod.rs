@@ -5,6 +5,7 @@ mod delimited;
 pub(super) mod table;
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -121,11 +122,7 @@ impl Rows {
             });
         }
         let (format, columns) = (self.format, &self.columns);
-        let encode = |rows| encode(rows, format, columns);
-        let chunks: Vec<_> = match rows.len() {
-            ..=CHUNK => vec![encode(rows)?],
-            _ => rows.par_chunks(CHUNK).map(encode).collect::<Result<_>>()?,
-        };
+        let chunks = in_chunks(rows.len(), &|chunk| encode(&rows[chunk], format, columns))?;
         // Each element of an array follows a comma, but for the first.
         let mut skip = usize::from(is_first && format == Format::Json);
         chunks.iter().try_for_each(|chunk| self.put(&chunk[std::mem::take(&mut skip)..]))
@@ -171,6 +168,13 @@ impl Rows {
             None => self.console.print(bytes).context("can't write to standard output"),
         }
     }
+}
+
+/// What `encode` makes of each chunk of so many rows. `dyn` has the thread pool compiled once for all kinds of row.
+fn in_chunks(rows: usize, encode: &(dyn Fn(Range<usize>) -> Result<Vec<u8>> + Sync)) -> Result<Vec<Vec<u8>>> {
+    let chunks = (0..rows.div_ceil(CHUNK)).into_par_iter();
+    let encode = |chunk: usize| encode(chunk * CHUNK..rows.min((chunk + 1) * CHUNK));
+    if rows <= CHUNK { Ok(vec![encode(0)?]) } else { chunks.map(encode).collect() }
 }
 
 fn encode(rows: &[impl Serialize], format: Format, columns: &Columns) -> Result<Vec<u8>> {

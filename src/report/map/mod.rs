@@ -93,17 +93,13 @@ impl<'m> Sample<'m> {
         if self.kept.is_empty() {
             return Ok(None);
         }
-        let mut vectors = Dense { values: Vec::new(), width: model.dims() };
-        let (mut entries, mut memberships) = (Vec::new(), Vec::new());
-        for (entry, membership, mut vector) in self.kept.into_values() {
-            normalize(&mut vector);
-            vectors.values.extend(vector);
-            entries.push(entry);
-            memberships.push(membership);
-        }
+        let mut vectors = Dense::from_rows(self.kept.values().map(|(.., vector)| &vector[..]), model.dims());
+        vectors.for_each_row(&|_, row| _ = normalize(row));
+        let (entries, memberships): (Vec<_>, Vec<_>) =
+            self.kept.into_values().map(|(entry, membership, _)| (entry, membership)).unzip();
         // What all documents share says nothing about which are alike.
         let mean = vectors.mean();
-        vectors.par_rows_mut().for_each(|row| {
+        vectors.for_each_row(&|_, row| {
             add_scaled(row, -1.0, &mean);
             normalize(row);
         });
