@@ -6,6 +6,9 @@ from typing import Any
 
 import numpy as np
 
+# Many chunks of fewer texts, as `pd.concat` can leave, take longer to hand over one by one than to copy.
+_SMALL_CHUNK = 64
+
 
 def as_arrow(column: Any) -> Any:
     """The column as a `pyarrow.ChunkedArray` if that takes no copy, or else None."""
@@ -22,6 +25,11 @@ def as_arrow(column: Any) -> Any:
 
 def pieces(column: Any, size: int) -> Iterator[tuple[Any, int]]:
     """A chunked array in pieces of at most `size` texts, each with its length."""
+    if len(column) < _SMALL_CHUNK * (column.num_chunks - 1):
+        for start in range(0, len(column), size):
+            texts = column.slice(start, size).to_pylist()
+            yield texts, len(texts)
+        return
     for chunk in column.chunks:
         for start in range(0, len(chunk), size):
             piece = chunk.slice(start, size)

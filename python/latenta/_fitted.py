@@ -95,7 +95,7 @@ class FittedTopics:
 
         `title` is the page's heading. `titles`, `urls` and `dates` have an item for each text.
         """
-        times = _input.cells(dates, _input.timestamp)
+        times = _input.dates(dates)
         batches = self._batches(X, vectors, title=_input.cells(titles), url=_input.cells(urls), date=times)
         page = self._fitted().report(batches, title, path, self.threads)
         return page if path is None else None

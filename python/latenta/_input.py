@@ -90,8 +90,15 @@ def labels(column: Column | None, *, partial: bool) -> Cells | None:
     return cells(column, name)
 
 
-def timestamp(value: Any) -> str:
-    """A date or time in RFC 3339. One without an offset is in UTC."""
+def dates(column: Column | None) -> Cells | None:
+    """Dates and times in RFC 3339. One without an offset is in UTC."""
+    if str(getattr(column, "dtype", "")).startswith("datetime64"):
+        # pandas would make an object of each, which takes longer than the rest of a report.
+        return cells(np.asarray(column, "datetime64[s]"), "{}Z".format)
+    return cells(column, _timestamp)
+
+
+def _timestamp(value: Any) -> str:
     if not isinstance(value, date):
         value = datetime.fromisoformat(str(value).replace("Z", "+00:00"))
     moment: datetime = value if isinstance(value, datetime) else datetime.combine(value, time())

@@ -29,6 +29,7 @@ CONTAINERS = {
     "arrow slice": lambda texts: pa.array(["left out", *texts], pa.large_string())[1:],
     "arrow views": lambda texts: pa.array(texts, pa.string_view()),
     "arrow chunks": lambda texts: pa.chunked_array([texts[:7], [], texts[7:]], pa.string()),
+    "arrow rows": lambda texts: pa.chunked_array([[text] for text in texts], pa.string()),
     "arrow dictionary": lambda texts: pa.array(texts).dictionary_encode(),
     "arrow table": lambda texts: pa.table({"text": texts}),
 }
@@ -37,6 +38,7 @@ CONTAINERS = {
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     monkeypatch.setattr(_input, "BATCH_SIZE", 16)
+    monkeypatch.setattr(_arrow, "_SMALL_CHUNK", 2)
 
 
 @pytest.mark.parametrize("container", CONTAINERS.values(), ids=CONTAINERS)
@@ -55,6 +57,17 @@ def test_a_container_fits_as_a_list_does(fitted, texts, container):
 def test_polars_needs_no_pyarrow(fitted, new_texts, monkeypatch):
     monkeypatch.setattr(_arrow, "find_spec", lambda name: None)
     assert fitted.classify(pl.Series([*new_texts, None])) == fitted.classify([*new_texts, ""])
+
+
+def test_tiny_chunks_are_joined_into_full_batches():
+    assert [length for _, length in _arrow.pieces(CONTAINERS["arrow rows"](["goal"] * 40), 16)] == [16, 16, 8]
+
+
+def test_a_column_of_times_is_read_in_utc():
+    times = pd.Series(pd.to_datetime(["2031-01-01 12:00", None]))
+    aware = times.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")
+    for column in times, times.to_numpy("datetime64[ns]"), aware, pd.Index(aware):
+        assert list(_input.dates(column)) == ["2031-01-01T12:00:00Z", None]
 
 
 def test_missing_values_are_empty_documents(fitted):
