@@ -42,8 +42,7 @@ pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> Result<Params> {
 
 /// The keyword arguments that `model` was fitted with, where they differ from the defaults.
 pub fn of_model(model: &latenta::Model) -> Map<String, Value> {
-    let defaults = keywords(&serde_json::json!(Params::default()));
-    let mut own = keywords(&serde_json::json!(model)["params"]);
+    let (mut own, defaults) = (keywords(model.fitted_params()), keywords(&Params::default()));
     own.retain(|name, value| defaults.get(name) != Some(value));
     own
 }
@@ -51,16 +50,16 @@ pub fn of_model(model: &latenta::Model) -> Map<String, Value> {
 /// The engine's defaults, by keyword.
 #[pyfunction]
 pub fn default_params(py: Python<'_>) -> Result<Bound<'_, PyAny>> {
-    json::to_python(py, &keywords(&serde_json::json!(Params::default())))
+    json::to_python(py, &keywords(&Params::default()))
 }
 
-fn keywords(params: &Value) -> Map<String, Value> {
+fn keywords(params: &Params) -> Map<String, Value> {
     let entry = |(name, value): (&String, &Value)| {
         // These are a word or a number, and are saved as text.
         let count = value.as_str().filter(|_| matches!(name.as_str(), "topics" | "subtopics" | "dims"));
         (keyword(name), count.and_then(|count| count.parse::<u64>().ok()).map_or(value.clone(), Value::from))
     };
-    params.as_object().into_iter().flatten().map(entry).collect()
+    serde_json::json!(params).as_object().into_iter().flatten().map(entry).collect()
 }
 
 const WHOLE: &str = "a whole number, and not negative";

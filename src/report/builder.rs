@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::entry::{Entry, Shortlist, rival};
 use super::labels::Labels;
-use super::map::Sample;
+use super::map::{MAX_DOTS, Map, Sample};
 use super::page::Page;
 use super::timeline::Timeline;
 use crate::{Answer, Choice, ClassifyOptions, Document, Model, Result};
@@ -26,9 +26,9 @@ pub struct Report<'m> {
     pub(super) reasons: BTreeMap<&'static str, usize>,
     pub(super) unmatched: Shortlist<'m, 12>,
     pub(super) confidences: [usize; BANDS],
-    pub(super) sample: Sample<'m>,
+    sample: Sample<'m>,
     pub(super) timeline: Timeline,
-    pub(super) labels: Labels,
+    labels: Labels,
     random: Xoshiro256PlusPlus,
 }
 
@@ -67,20 +67,23 @@ impl<'m> Report<'m> {
 
     /// Classifies the next documents and counts them in.
     pub fn add(&mut self, documents: &[Document]) -> Result<()> {
-        let options = ClassifyOptions { top: 2, explain: true, ..ClassifyOptions::default() };
-        let answers = self.model.classify_batch(documents, &options)?;
-        for (document, answer) in documents.iter().zip(&answers) {
-            self.count(document, answer);
-            self.timeline.add(document.date, answer.topic_id);
-            self.labels.add(document, answer);
+        // The second topic is a document's rival.
+        let options = ClassifyOptions { top: 2, ..ClassifyOptions::default() };
+        // In parts, so that the sample fills early and few documents need a vector.
+        for documents in documents.chunks(MAX_DOTS) {
+            for (document, answer) in documents.iter().zip(&self.sample.classify(self.model, documents, options)?) {
+                self.count(document, answer);
+                self.timeline.add(document.date, answer.topic_id);
+                self.labels.add(document, answer);
+            }
         }
-        self.sample.add(self.model, documents, &answers)
+        Ok(())
     }
 
     /// Lays out the map and gives the page.
     pub fn finish(mut self) -> Result<String> {
         let labels = std::mem::take(&mut self.labels).finish(self.model)?;
-        let map = std::mem::take(&mut self.sample).into_map(self.model)?;
+        let map = Map::new(&self.sample, self.model)?;
         Ok(Page::new(&self, map, labels).to_string())
     }
 

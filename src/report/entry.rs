@@ -12,7 +12,7 @@ const MAX_HEADING_BYTES: usize = 120;
 /// A topic that is less likely than this is not worth naming.
 const LEAST_RIVAL: f32 = 0.01;
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 pub struct Entry<'m> {
     pub id: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -25,8 +25,6 @@ pub struct Entry<'m> {
     pub subtopic_id: Option<u32>,
     /// The confidence in words, or why there is no topic.
     pub verdict: String,
-    /// The words that decided the topic.
-    pub words: String,
     #[serde(skip)]
     pub rival: Option<Choice<'m>>,
 }
@@ -47,7 +45,6 @@ impl<'m> Entry<'m> {
                 Some(reason) => reason.to_string(),
                 None => format!("{} confidence", percent(f64::from(answer.confidence))),
             },
-            words: answer.words.join(", "),
             rival: rival(answer),
         }
     }

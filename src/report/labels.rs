@@ -45,7 +45,7 @@ impl Labels {
         if !self.distinct.contains(label) {
             self.distinct.insert(label.to_owned());
         }
-        self.evaluator.add(label, answer.topic, Some(answer.best.topic), answer.confidence);
+        self.evaluator.add(label, answer.topic, Some(answer.best.topic), answer.best.confidence);
     }
 
     pub fn finish(self, model: &Model) -> Result<Comparison<'_>> {

@@ -66,6 +66,22 @@ fn many_documents_are_sampled_alike_on_any_threads_and_in_any_batches() {
 }
 
 #[test]
+fn each_mark_has_its_own_answer_and_blank_documents_take_no_place() {
+    let (documents, model) = &*SAMPLE;
+    let text = |index: usize| if index.is_multiple_of(7) { "" } else { &*documents[index % documents.len()].text };
+    let many = Vec::from_iter((0..9000).map(|index| Document::new(index.to_string(), text(index))));
+    let answers = model.classify_batch(&many, &ClassifyOptions { explain: true, ..Default::default() }).unwrap();
+    let dots = dots(&report(model, &many));
+    assert_eq!(dots.len(), 4000);
+    for dot in dots {
+        let index: usize = dot["id"].as_str().unwrap().parse().unwrap();
+        assert!(!text(index).is_empty());
+        assert_eq!(dot["topic_id"], Value::from(answers[index].topic_id));
+        assert_eq!(dot["words"], answers[index].words.join(", "));
+    }
+}
+
+#[test]
 fn markup_stays_text() {
     let page = report_with_markup();
     assert_eq!(page.matches("<script").count(), 2);

@@ -1,0 +1,82 @@
+//! Which documents are on the map.
+
+use std::collections::BTreeMap;
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::Membership;
+use crate::report::entry::Entry;
+use crate::{Answer, ClassifyOptions, Document, Model, Reason, Result};
+
+/// More would only overlap on a screen, and finding neighbours takes time in the square of this.
+pub const MAX_DOTS: usize = 4000;
+
+/// The documents that drew the lowest random keys: a uniform sample, in random order.
+pub struct Sample<'m> {
+    pub(super) kept: BTreeMap<u64, Sampled<'m>>,
+    /// How many documents could have been on the map.
+    pub(super) candidates: usize,
+    random: Xoshiro256PlusPlus,
+}
+
+pub(super) struct Sampled<'m> {
+    pub entry: Entry<'m>,
+    /// The words that decided its topic.
+    pub words: String,
+    pub membership: Membership,
+    pub vector: Vec<f32>,
+}
+
+impl Default for Sample<'_> {
+    fn default() -> Self {
+        Self { kept: BTreeMap::new(), candidates: 0, random: Xoshiro256PlusPlus::seed_from_u64(1) }
+    }
+}
+
+impl<'m> Sample<'m> {
+    /// Classifies `documents`, and keeps those that belong in the sample. The keys are drawn first, so that each
+    /// document is read once, and only one that can enter pays for a vector and an explanation.
+    pub fn classify(
+        &mut self,
+        model: &'m Model,
+        documents: &[Document],
+        options: ClassifyOptions,
+    ) -> Result<Vec<Answer<'m>>> {
+        let cut = self.kept.keys().next_back().filter(|_| self.kept.len() == MAX_DOTS).map_or(u64::MAX, |&key| key);
+        let keys = Vec::from_iter(documents.iter().map(|_| self.random.r#gen::<u64>()));
+        let (mut entrants, mut entrant_keys, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for (document, &key) in documents.iter().zip(&keys) {
+            if key < cut { &mut entrants } else { &mut others }.push(document);
+            entrant_keys.extend((key < cut).then_some(key));
+        }
+        let (answers, vectors) =
+            model.classify_with_vectors(&entrants, &ClassifyOptions { explain: true, ..options })?;
+        let sampled = |row: usize| Sampled::new(entrants[row], &answers[row], vectors.row(row).to_vec());
+        let rows = (0..entrants.len()).into_par_iter().with_min_len(64);
+        let sampled: Vec<_> = rows.map(|row| has_place(&answers[row]).then(|| sampled(row))).collect();
+        self.kept.extend(entrant_keys.into_iter().zip(sampled).filter_map(|(key, sampled)| Some((key, sampled?))));
+        while self.kept.len() > MAX_DOTS {
+            self.kept.pop_last();
+        }
+
+        let (mut entrants, mut others) = (answers.into_iter(), model.classify_batch(&others, &options)?.into_iter());
+        let answers =
+            Vec::from_iter(keys.iter().filter_map(|&key| if key < cut { entrants.next() } else { others.next() }));
+        self.candidates += answers.iter().filter(|answer| has_place(answer)).count();
+        Ok(answers)
+    }
+}
+
+fn has_place(answer: &Answer) -> bool {
+    answer.reason != Some(Reason::NoKnownWords)
+}
+
+impl<'m> Sampled<'m> {
+    fn new(document: &Document, answer: &Answer<'m>, vector: Vec<f32>) -> Self {
+        let membership =
+            Membership { topic: answer.best.topic_id, subtopic: answer.subtopic_id, hold: answer.confidence.sqrt() };
+        Self { entry: Entry::new(document, answer), words: answer.words.join(", "), membership, vector }
+    }
+}
