@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use rusqlite::{Connection, OptionalExtension, ToSql};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Result, web_url};
+use super::{Result, last_number, web_url};
 use crate::Document;
 
 pub(super) enum Identity {
@@ -82,52 +82,80 @@ impl<'d> Arrival<'d> {
 
     /// No document numbered above `settled` is taken for an earlier version of an added one.
     pub fn identify(&self, db: &Connection, settled: i64) -> Result<Identity> {
-        let Document { id, text, url, .. } = self.document;
-        let by_sign = |sign| find(db, "number = (SELECT document FROM signs WHERE sign = ?)", sign);
-        let by_id = |id: &str| find(db, "id = ?", Some(id));
-        let same = |found: &Candidate| found.text == *text;
-        let elsewhere = |found: &Candidate| found.feed != self.feed;
-
-        let namesake = by_id(id)?;
-        let earlier = if self.feed.is_some() {
-            let own = by_sign(self.entry.or(self.heading))?;
-            // An id that is a URI means the same in every feed.
-            let is_global = self.entry.is_some() && id.contains(':');
-            let by_name = namesake.as_ref().filter(|found| elsewhere(found) && (is_global || same(found)));
-            let others = [
-                by_sign(self.content)?.filter(|found| same(found) && (elsewhere(found) || found.url == *url)),
-                // Within one feed, a new id on an old link is a new entry unless its text says otherwise.
-                by_sign(self.link)?.filter(|found| elsewhere(found) || same(found)),
-            ];
-            // Only the feed that brought an entry edits it, or two summaries of it would take turns.
-            let found = own.as_ref().or(by_name).or(others.iter().flatten().next());
-            found.map(|found| (found.number, !same(found) && !elsewhere(found)))
-        } else if self.content.is_some() {
-            by_sign(self.content)?.filter(same).map(|found| (found.number, false))
-        } else if let Some(found) = namesake.as_ref().filter(|found| same(found)) {
-            Some((found.number, false))
-        } else if let Some(found) = &namesake {
-            let is_edit = found.number <= settled && (url.is_some() && found.url == *url || alike(&found.text, text));
-            let twin = by_id(&format!("{id}~{:.8}", text_hash(self.document)))?.filter(same);
-            twin.map(|twin| (twin.number, false)).or(is_edit.then_some((found.number, true)))
-        } else {
-            None
+        let id = &self.document.id;
+        let namesake = by_id(db, id)?;
+        let earlier = match (self.feed, self.content, &namesake) {
+            (Some(_), ..) => self.earlier_entry(db, namesake.as_ref())?,
+            (None, Some(_), _) => {
+                by_sign(db, self.content)?.filter(|found| self.has_text_of(found)).map(Candidate::known)
+            }
+            (None, None, Some(namesake)) => self.earlier_version(db, namesake, settled)?,
+            (None, None, None) => None,
         };
         Ok(match earlier {
-            Some((number, true)) => Identity::Edited(number),
-            Some((number, false)) => Identity::Known(number),
+            Some(identity) => identity,
             None if namesake.is_none() && !id.is_empty() => Identity::New(id.clone()),
-            None => {
-                let hash = text_hash(self.document);
-                let stem = if id.is_empty() { hash } else { format!("{id}~{hash:.8}") };
-                let (mut free, mut count) = (stem.clone(), 1);
-                while by_id(&free)?.is_some() {
-                    count += 1;
-                    free = format!("{stem}~{count}");
-                }
-                Identity::New(free)
-            }
+            None => Identity::New(self.free_id(db)?),
         })
+    }
+
+    /// What a feed's entry was stored as, from this feed or another.
+    fn earlier_entry(&self, db: &Connection, namesake: Option<&Candidate>) -> Result<Option<Identity>> {
+        let same = |found: &Candidate| self.has_text_of(found);
+        let elsewhere = |found: &Candidate| found.feed != self.feed;
+        let own = by_sign(db, self.entry.or(self.heading))?;
+        // An id that is a URI means the same in every feed.
+        let is_global = self.entry.is_some() && self.document.id.contains(':');
+        let by_name = namesake.filter(|found| elsewhere(found) && (is_global || same(found)));
+        let others = [
+            by_sign(db, self.content)?
+                .filter(|found| same(found) && (elsewhere(found) || found.url == self.document.url)),
+            // Within one feed, a new id on an old link is a new entry unless its text says otherwise.
+            by_sign(db, self.link)?.filter(|found| elsewhere(found) || same(found)),
+        ];
+        // Only the feed that brought an entry edits it, or two summaries of it would take turns.
+        Ok(own.as_ref().or(by_name).or(others.iter().flatten().next()).map(|found| {
+            if same(found) || elsewhere(found) { Identity::Known(found.number) } else { Identity::Edited(found.number) }
+        }))
+    }
+
+    /// What an added document was stored as, given that its id is taken.
+    fn earlier_version(&self, db: &Connection, namesake: &Candidate, settled: i64) -> Result<Option<Identity>> {
+        if self.has_text_of(namesake) {
+            return Ok(Some(Identity::Known(namesake.number)));
+        }
+        let Document { text, url, .. } = self.document;
+        let is_edit =
+            namesake.number <= settled && (url.is_some() && namesake.url == *url || alike(&namesake.text, text));
+        let twin = by_id(db, &self.hashed_id())?.filter(|found| self.has_text_of(found));
+        Ok(twin.map(Candidate::known).or(is_edit.then_some(Identity::Edited(namesake.number))))
+    }
+
+    fn has_text_of(&self, found: &Candidate) -> bool {
+        found.text == self.document.text
+    }
+
+    /// The id of a document whose own is taken or missing.
+    fn hashed_id(&self) -> String {
+        let (id, hash) = (&self.document.id, text_hash(self.document));
+        if id.is_empty() { hash } else { format!("{id}~{hash:.8}") }
+    }
+
+    /// Copies of one text are told apart by their numbers: counting up from 2 would look up every earlier copy.
+    fn free_id(&self, db: &Connection) -> Result<String> {
+        let stem = self.hashed_id();
+        let (mut id, mut number) = (stem.clone(), 0);
+        while by_id(db, &id)?.is_some() {
+            number = number.max(last_number(db)?) + 1;
+            id = format!("{stem}~{number}");
+        }
+        Ok(id)
+    }
+}
+
+impl Candidate {
+    fn known(self) -> Identity {
+        Identity::Known(self.number)
     }
 }
 
@@ -141,9 +169,17 @@ pub(super) fn counts_afresh(arrivals: &[Arrival], identities: &[Identity]) -> bo
     arrivals.iter().zip(identities).filter(|(arrival, _)| arrival.content.is_none()).map(vote).sum::<i64>() > 0
 }
 
-fn find(db: &Connection, condition: &str, value: Option<impl ToSql>) -> Result<Option<Candidate>> {
-    let Some(value) = value else { return Ok(None) };
-    let mut query = db.prepare_cached(&["SELECT number, feed, url, text FROM documents WHERE ", condition].concat())?;
+fn by_id(db: &Connection, id: &str) -> Result<Option<Candidate>> {
+    find(db, "SELECT number, feed, url, text FROM documents WHERE id = ?", &id)
+}
+
+fn by_sign(db: &Connection, sign: Option<i64>) -> Result<Option<Candidate>> {
+    let sql = "SELECT number, feed, url, text FROM signs CROSS JOIN documents ON number = document WHERE sign = ?";
+    sign.map_or(Ok(None), |sign| find(db, sql, &sign))
+}
+
+fn find(db: &Connection, sql: &str, value: &dyn ToSql) -> Result<Option<Candidate>> {
+    let mut query = db.prepare_cached(sql)?;
     let found = query.query_row([value], |row| {
         Ok(Candidate { number: row.get(0)?, feed: row.get(1)?, url: row.get(2)?, text: row.get(3)? })
     });
@@ -175,11 +211,11 @@ fn bare_link(link: &str) -> Option<String> {
     page.iter().any(|part| !part.is_empty()).then(|| format!("{} {}", url.authority(), page.join(" ")))
 }
 
-/// Whether two texts share at least half of all their words.
+/// Whether two texts have words, and share at least half of all of them.
 fn alike(a: &str, b: &str) -> bool {
     fn words(text: &str) -> HashSet<&str> {
         text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
     }
     let (a, b) = (words(a), words(b));
-    2 * a.intersection(&b).count() >= a.union(&b).count()
+    2 * a.intersection(&b).count() >= a.union(&b).count().max(1)
 }

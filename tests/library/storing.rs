@@ -53,6 +53,25 @@ fn adding_twice_stores_once_and_a_shared_id_loses_nothing() {
 }
 
 #[test]
+fn texts_without_words_are_not_edits_of_each_other() {
+    let folder = Folder::new();
+    let library = &mut folder.library();
+    assert_eq!([add(library, &[("1", "👍")]), add(library, &[("1", "👎")])], [[New], [New]]);
+}
+
+#[test]
+fn copies_of_a_text_without_an_id_are_named_by_their_numbers() {
+    let (_folder, mut library, _) = Folder::stocked(5);
+    let copy = |dated: &Document| Document { date: dated.date, ..Document::new("", "[deleted]") };
+    let copies = Vec::from_iter(documents(3).iter().map(copy));
+    let added = library.add(&copies, None).unwrap();
+    let first = &added[0].id;
+    assert_eq!([&added[1].id, &added[2].id], [&format!("{first}~7"), &format!("{first}~8")]);
+    let again = library.add(&copies, None).unwrap();
+    assert!(again.iter().zip(&added).all(|(again, added)| again.outcome == Known && again.id == added.id));
+}
+
+#[test]
 fn a_library_reads_back_as_the_documents_that_went_in() {
     let (folder, mut originals) = (Folder::new(), documents(5000));
     originals[1] = Document {
