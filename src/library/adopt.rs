@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::params;
 
-use super::sorter::{Placement, with_parents};
+use super::sorter::Placement;
 use super::{Library, Result, Sorter};
 use crate::{Error, Model, Progress, Stage};
 
@@ -40,11 +40,8 @@ impl Library {
         let (mut adoption, mut rounds) = (Adoption::default(), 0);
         let (fingerprint, path) = (sorter.fingerprint().cast_signed(), sorter.path.as_deref());
         let path = path.and_then(|path| path.strip_prefix(self.folder()).unwrap_or(path).to_str());
-        loop {
-            // One more round takes in what came during the first; after that, others could keep this going for ever.
-            if rounds == 2 || self.is_settled(fingerprint, path)? {
-                return Ok(adoption);
-            }
+        // One more round takes in what came during the first; after that, others could keep this going for ever.
+        while rounds < 2 && !self.is_settled(fingerprint, path)? {
             let is_anew = !self.is_sorted_by(sorter)?;
             let (staged, sorting) = (self.stage(sorter, is_anew, progress)?, sorter.sorting().cast_signed());
 
@@ -61,18 +58,14 @@ impl Library {
                 "UPDATE library SET fingerprint = ?, sorting = ?, lineage = ?, model_path = ?",
                 params![fingerprint, sorting, sorter.model().lineage().cast_signed(), path],
             )?;
-            db.execute("DELETE FROM topics", [])?;
-            for (topic, parent) in with_parents(sorter.model()) {
-                let terms = serde_json::json!(topic.terms).to_string();
-                db.prepare_cached("INSERT INTO topics VALUES (?, ?, ?, ?)")?
-                    .execute(params![topic.id, parent, topic.name, terms])?;
-            }
+            self.replace_topics(sorter.model())?;
             let unmatched = self.reattach_corrections(sorter.model())?;
             adoption.unmatched += if is_anew { unmatched } else { 0 };
             db.commit()?;
             self.db.execute("DROP TABLE temp.staged", [])?;
             (adoption.classified, rounds) = (adoption.classified + staged, rounds + 1);
         }
+        Ok(adoption)
     }
 
     /// Whether the stored answers and vectors are this model's.

@@ -19,7 +19,7 @@ pub const FORMAT_VERSION: u32 = STEPS.len() as u32;
 
 const APPLICATION_ID: &[u8; 4] = b"LTNA";
 
-/// Far longer than any one transaction, the longest being the switch to a new model.
+/// Outlasts the longest transaction, the switch to a new model, in a library of a few million documents.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Whether `path` is a library, whatever its name. Ask before opening it: on Unix, closing any handle on a file

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
-use rusqlite::OptionalExtension;
+use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 
 use super::record::json;
+use super::sorter::with_parents;
 use super::{Library, LibraryError, Result};
+use crate::Model;
 
 const UNCATEGORISED: &str = "uncategorised";
 const UNCATEGORISED_NAME: &str = "Uncategorised";
@@ -119,6 +121,17 @@ impl Library {
     /// The topic that a subtopic belongs to; any other shelf as it is.
     pub fn top_shelf(&self, shelf: Shelf) -> Result<Shelf> {
         Ok(self.columns_of(shelf)?.0.into())
+    }
+
+    pub(super) fn replace_topics(&self, model: &Model) -> Result<()> {
+        self.db.execute("DELETE FROM topics", [])?;
+        for (topic, parent) in with_parents(model) {
+            let terms = serde_json::json!(topic.terms).to_string();
+            self.db
+                .prepare_cached("INSERT INTO topics VALUES (?, ?, ?, ?)")?
+                .execute(params![topic.id, parent, topic.name, terms])?;
+        }
+        Ok(())
     }
 
     /// The topic and subtopic of a document on this shelf.

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Files, list};
+use super::{Files, records};
 use crate::cli::Context;
 
 /// File a document under the right topic, for good and as an example for `update`
@@ -23,7 +23,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
     let mut library = files.open(context)?;
     let shelf = args.topic.as_ref().map(|topic| library.shelf(topic)).transpose()?;
-    list::show(&[library.correct(&args.id, shelf)?], context)
+    records::show(&[library.correct(&args.id, shelf)?], context)
 }
 
 pub(super) fn list(files: &Files, context: &Context) -> Result<()> {

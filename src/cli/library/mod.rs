@@ -2,9 +2,13 @@
 
 mod add;
 mod correct;
+mod export;
 mod feeds;
 mod list;
 mod receipts;
+mod records;
+mod search;
+mod selection;
 
 use std::path::{Path, PathBuf};
 
@@ -66,9 +70,9 @@ enum Command {
     /// List the topics, with the number of documents in each
     Topics,
     List(list::List),
-    Search(list::Search),
-    Similar(list::Similar),
-    Export(list::Export),
+    Search(search::Search),
+    Similar(search::Similar),
+    Export(export::Args),
     Correct(correct::Args),
     /// List the corrections, those that match no topic first
     Corrections,
@@ -83,9 +87,9 @@ pub(super) fn run(Args { files, command }: Args, context: &Context) -> Result<()
         Command::Fetch(args) => feeds::fetch(&args, &files, context),
         Command::Topics => list::topics(&files, context),
         Command::List(args) => list::list(&args, &files, context),
-        Command::Search(args) => list::search(&args, &files, context),
-        Command::Similar(args) => list::similar(&args, &files, context),
-        Command::Export(args) => list::export(&args, &files, context),
+        Command::Search(args) => search::search(&args, &files, context),
+        Command::Similar(args) => search::similar(&args, &files, context),
+        Command::Export(args) => export::run(&args, &files, context),
         Command::Correct(args) => correct::run(&args, &files, context),
         Command::Corrections => correct::list(&files, context),
     }

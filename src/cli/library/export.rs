@@ -1,0 +1,68 @@
+//! `latenta library export`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, ensure};
+use serde_json::json;
+
+use super::Files;
+use super::records::stream;
+use super::selection::Selection;
+use crate::cli::Context;
+use crate::cli::model_args::DEFAULT_MODEL;
+use crate::cli::reading::check_outputs;
+use crate::cli::rows::create_file;
+use crate::library::{FEED_ENTRIES, Filter, Library, Order, feed_file};
+
+/// Write out the documents, or one Atom feed a topic
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Write the documents to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// Write a feed for each topic into this folder instead
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["output", "since", "until", "min_confidence", "max_confidence"])]
+    atom: Option<PathBuf>,
+
+    /// The most documents to write [default: all; the newest 200 in a feed]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+
+    #[command(flatten)]
+    selection: Selection,
+}
+
+pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
+    let output = args.output.as_deref();
+    check_outputs(output.as_slice(), &[&files.library])?;
+    let library = files.open(context)?;
+    check_outputs(output.as_slice(), &[&library.model_path()?.unwrap_or_else(|| DEFAULT_MODEL.into())])?;
+    let filter = Filter { order: Order::Added, limit: args.limit, ..args.selection.filter(&library)? };
+    if let Some(folder) = &args.atom {
+        return write_feeds(&library, &filter, folder, context);
+    }
+    let count = stream(&library, &filter, context.rows(output)?)?;
+    context.console.note(format_args!("exported {count} document(s)"));
+    Ok(())
+}
+
+fn write_feeds(library: &Library, filter: &Filter, folder: &Path, context: &Context) -> Result<()> {
+    ensure!(!folder.is_file(), "{} is a file; name a folder for the feeds", folder.display());
+    std::fs::create_dir_all(folder).with_context(|| format!("can't make the folder {}", folder.display()))?;
+    let shelves = library.shelves()?;
+    let mut written = Vec::new();
+    for shelf in filter.shelf.map_or_else(|| shelves.named().map(|(shelf, _)| shelf).collect(), |shelf| vec![shelf]) {
+        let (path, feed) =
+            (folder.join(feed_file(shelf)), library.atom(shelf, filter.limit.unwrap_or(FEED_ENTRIES), None)?);
+        let mut file = create_file(&path)?;
+        file.write_all(feed.as_bytes())
+            .and_then(|()| file.commit())
+            .with_context(|| format!("can't write {}", path.display()))?;
+        written.push(json!({ "file": path.to_string_lossy(), "topic": library.shelf_name(shelf)? }));
+    }
+    let mut rows = context.rows(None)?;
+    rows.write(&written)?;
+    rows.finish()
+}

@@ -1,0 +1,50 @@
+//! Noticing that a model's file has been replaced.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::Sorter;
+use crate::{Error, Progress, Result};
+
+/// A model's file, for a program that runs long enough to see it replaced.
+#[derive(Debug)]
+pub struct ModelFile {
+    path: PathBuf,
+    embedder: Option<String>,
+    /// The file's time and size when it was last read; none if it wasn't there.
+    seen: Option<(SystemTime, u64)>,
+}
+
+impl ModelFile {
+    /// Reads nothing yet. `embedder` is where the model's embedder is, if it has moved.
+    pub fn new(path: impl Into<PathBuf>, embedder: Option<String>) -> Self {
+        Self { path: path.into(), embedder, seen: None }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Reads the model, with its embedder, so that it is known to work.
+    pub fn load(&mut self, progress: &dyn Progress) -> Result<Sorter> {
+        self.seen = self.stamp();
+        let sorter = Sorter::load(&self.path)?;
+        if sorter.model().needs_vectors() {
+            let path = self.path.display();
+            return Err(Error::Vectors(format!("{path} needs a vector with each text; fit a model on text alone")));
+        }
+        sorter.model().load_embedder(self.embedder.as_deref(), progress)?;
+        Ok(sorter)
+    }
+
+    /// Whether the file has changed since it was last read, with success or without.
+    pub fn has_changed(&self) -> bool {
+        self.stamp() != self.seen
+    }
+
+    fn stamp(&self) -> Option<(SystemTime, u64)> {
+        let metadata = self.path.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len()))
+    }
+}
