@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::StatusCode;
 
 use super::access::Access;
-use super::failure::{Failure, Result};
+use super::failure::{Failure, Reply, Result};
 use super::metrics::Metrics;
 use super::{Event, Limits, ServerError, ServerOptions};
 use crate::Progress;
@@ -74,27 +74,26 @@ impl App {
         &self,
         work: impl FnOnce(&mut Library) -> Result<T, E>,
     ) -> Result<Option<T>, E> {
-        let Some(path) = &self.library else { return Ok(None) };
-        let idle = lock(&self.idle).pop();
-        let mut library = idle.map_or_else(|| Library::open(path), Ok)?;
+        let Some(mut library) = self.connection()? else { return Ok(None) };
         let result = work(&mut library);
         lock(&self.idle).push(library);
         result.map(Some)
     }
 
+    fn connection(&self) -> Result<Option<Library>, LibraryError> {
+        let idle = lock(&self.idle).pop();
+        self.library.as_ref().map(|path| idle.map_or_else(|| Library::open(path), Ok)).transpose()
+    }
+
     /// Does slow `work` off the threads that serve connections.
-    pub async fn aside<T: Send + 'static>(
-        self: Arc<Self>,
-        work: impl FnOnce(&App) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        tokio::task::spawn_blocking(move || work(&self)).await.map_err(Failure::internal)?
+    pub async fn aside(self: Arc<Self>, work: impl FnOnce(&App) -> Reply + Send + 'static) -> Reply {
+        // Boxed, or tokio's task would be compiled anew for each caller.
+        let work: Box<dyn FnOnce() -> Reply + Send> = Box::new(move || work(&self));
+        tokio::task::spawn_blocking(work).await.map_err(Failure::internal)?
     }
 
     /// Does `work` aside, on the library.
-    pub async fn in_library<T: Send + 'static>(
-        self: Arc<Self>,
-        work: impl FnOnce(&App, &mut Library) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
+    pub async fn in_library(self: Arc<Self>, work: impl FnOnce(&App, &mut Library) -> Reply + Send + 'static) -> Reply {
         let none = || Failure::new(StatusCode::NOT_FOUND, "this server has no library; start it with --library");
         self.aside(move |app| app.lend(|library| work(app, library))?.ok_or_else(none)).await
     }

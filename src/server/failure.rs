@@ -9,6 +9,9 @@ use crate::search::SearchError;
 
 pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
 
+/// What every handler gives. With one type, the machinery for running them is compiled once.
+pub(super) type Reply = Result<Response>;
+
 /// Becomes plain text, as axum's own refusals do; the gate turns both into JSON or a page.
 #[derive(Debug)]
 pub(super) struct Failure {

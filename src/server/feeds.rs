@@ -2,13 +2,13 @@
 
 use axum::extract::{Path, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use serde::Deserialize;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::access::{base_url, text};
 use super::app::{App, Shared};
-use super::failure::Result;
+use super::failure::Reply;
 use crate::library::{FEED_ENTRIES, Shelf, feed_file, xml_text};
 
 #[derive(Deserialize)]
@@ -26,7 +26,7 @@ pub(super) async fn atom(
     Path(file): Path<String>,
     Query(length): Query<Length>,
     headers: HeaderMap,
-) -> Result<Response> {
+) -> Reply {
     let limit = app.rows("limit", length.limit, FEED_ENTRIES)?;
     app.in_library(move |app, library| {
         let shelf = library.shelf(file.strip_suffix(".atom").unwrap_or(&file))?;
@@ -42,7 +42,7 @@ pub(super) async fn atom(
     .await
 }
 
-pub(super) async fn opml(State(app): Shared, headers: HeaderMap) -> Result<impl IntoResponse> {
+pub(super) async fn opml(State(app): Shared, headers: HeaderMap) -> Reply {
     app.in_library(move |app, library| {
         let mut list = String::from("<?xml version=\"1.0\" encoding=\"utf-8\"?>\n<opml version=\"2.0\">\n");
         list += "<head><title>Latenta topics</title></head>\n<body>\n";
@@ -51,7 +51,7 @@ pub(super) async fn opml(State(app): Shared, headers: HeaderMap) -> Result<impl 
             list += &format!("<outline type=\"rss\" text=\"{name}\" xmlUrl=\"{url}\"/>\n");
         }
         let saved = (header::CONTENT_DISPOSITION, "attachment; filename=\"topics.opml\"");
-        Ok(([(header::CONTENT_TYPE, "text/x-opml; charset=utf-8"), saved], list + "</body>\n</opml>\n"))
+        Ok(([(header::CONTENT_TYPE, "text/x-opml; charset=utf-8"), saved], list + "</body>\n</opml>\n").into_response())
     })
     .await
 }

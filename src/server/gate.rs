@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use axum::Json;
 use axum::body::{Body, HttpBody, to_bytes};
-use axum::extract::{MatchedPath, Request, State};
+use axum::extract::{DefaultBodyLimit, MatchedPath, Request, State};
 use axum::http::{HeaderValue, Method, StatusCode, Uri, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -47,7 +47,10 @@ async fn serve(app: &App, request: Request, next: Next) -> Result<Response> {
     // The forms that anyone may send are tiny.
     let bytes = if is_open(&head) { 4096 } else { app.limits.body_bytes };
     let body = if body.is_end_stream() { body } else { read(body, bytes, &app.limits).await? };
-    Ok(next.run(Request::from_parts(head, body)).await)
+    let mut request = Request::from_parts(head, body);
+    // The body is already within our own limits.
+    DefaultBodyLimit::disable().apply(&mut request);
+    Ok(next.run(request).await)
 }
 
 async fn read(body: Body, limit: usize, limits: &Limits) -> Result<Body> {

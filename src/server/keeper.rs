@@ -1,7 +1,5 @@
 //! Keeping the server's model the same as its file, and the library sorted by that model.
 
-use std::fmt;
-use std::net::SocketAddr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::sync::{Arc, Mutex};
@@ -9,51 +7,14 @@ use std::time::Duration;
 
 use axum::http::StatusCode;
 
+use super::Event;
 use super::app::{App, lock};
 use super::failure::{Failure, Result};
-use crate::library::{Adoption, LibraryError, ModelFile};
+use crate::library::{LibraryError, ModelFile};
 use crate::{Error, Model, Progress};
 
 /// Looking is one `stat` and one query, and works on every file system.
 const INTERVAL: Duration = Duration::from_millis(250);
-
-/// What the person who runs the server should hear. `Display` gives one line.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event {
-    /// It takes requests at this address.
-    Listening(SocketAddr),
-    /// It has loaded the replaced model file.
-    Reloaded,
-    /// The replaced model file is bad.
-    KeptModel(Error),
-    /// It has classified documents of the library.
-    Adopted(Adoption),
-    /// Something failed that was not a client's fault.
-    Fault(String),
-    /// It is finishing the requests in hand.
-    Stopping,
-}
-
-impl Event {
-    /// Whether something needs putting right.
-    pub fn is_warning(&self) -> bool {
-        matches!(self, Self::KeptModel(_) | Self::Fault(_) | Self::Adopted(Adoption { unmatched: 1.., .. }))
-    }
-}
-
-impl fmt::Display for Event {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Listening(address) => write!(out, "listening on http://{address}"),
-            Self::Reloaded => write!(out, "loaded the new model"),
-            Self::KeptModel(error) => write!(out, "kept the old model: {error}"),
-            Self::Adopted(adoption) => adoption.fmt(out),
-            Self::Fault(message) => message.fmt(out),
-            Self::Stopping => write!(out, "finishing the requests in hand, then stopping"),
-        }
-    }
-}
 
 /// Ends a long reclassification when the server stops or the model changes again.
 struct Superseded<'a> {
@@ -100,10 +61,9 @@ impl App {
         let sorter = self.sorter();
         let adoption = self.lend(|library| library.adopt(&sorter, progress))?;
         *lock(&self.adopted) = sorter;
-        adoption
-            .filter(|adoption| adoption.classified > 0)
-            .into_iter()
-            .for_each(|adoption| self.tell(Event::Adopted(adoption)));
+        if let Some(adoption) = adoption.filter(|adoption| adoption.classified > 0) {
+            self.tell(Event::Adopted(adoption));
+        }
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 
 use super::app::{Shared, lock};
-use super::failure::{Failure, Result};
+use super::failure::{Failure, Reply};
 use crate::library::Shelves;
 
 /// In seconds: from one short text to a batch through an embedder.
@@ -89,11 +89,11 @@ impl Metrics {
     }
 }
 
-pub(super) async fn show(State(app): Shared) -> Result<impl IntoResponse> {
+pub(super) async fn show(State(app): Shared) -> Reply {
     app.aside(|app| {
         let (mut out, shelves) = (String::new(), app.lend(|library| library.shelves())?);
         app.metrics.write(&mut out, app.sorter().model().topics().len(), shelves).map_err(Failure::internal)?;
-        Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out))
+        Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out).into_response())
     })
     .await
 }

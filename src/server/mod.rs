@@ -14,9 +14,11 @@ mod access;
 mod api;
 mod app;
 mod connections;
+mod event;
 mod failure;
 mod feeds;
 mod gate;
+mod impatient;
 mod keeper;
 mod metrics;
 mod options;
@@ -27,11 +29,10 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, mpsc};
 
 use axum::Router;
-use axum::extract::DefaultBodyLimit;
 use axum::routing::get;
 
 pub use connections::interrupted;
-pub use keeper::Event;
+pub use event::Event;
 pub use options::{DEFAULT_ADDRESS, Limits, ServerOptions};
 
 use crate::Progress;
@@ -122,8 +123,6 @@ fn router(app: &Arc<App>) -> Router {
         .route("/feeds/{file}", get(feeds::atom))
         .route("/feeds.opml", get(feeds::opml))
         .route("/metrics", get(metrics::show))
-        // The gate has read the body within its own limits.
-        .layer(DefaultBodyLimit::disable())
         .layer(axum::middleware::from_fn_with_state(app.clone(), gate::admit))
         .with_state(app.clone())
 }

@@ -2,15 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::State;
-use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 
+use super::{parse, reply};
 use crate::library::Sorter;
 use crate::server::app::{App, Shared};
-use crate::server::failure::{Failure, Result};
+use crate::server::failure::{Failure, Reply, Result};
 use crate::{Answer, ClassifyOptions};
 
 /// Up to this size, classifying takes less time than handing the work to another thread and back.
@@ -32,19 +31,19 @@ struct Answers<'m> {
     answers: Vec<Answer<'m>>,
 }
 
-pub(super) async fn classify(State(app): Shared, body: Bytes) -> Result<Response> {
+pub(super) async fn classify(State(app): Shared, body: Bytes) -> Reply {
     let sorter = app.sorter();
     if body.len() > QUICK_BYTES || sorter.model().embedder().is_some() {
-        return app.aside(move |app| answer(app, &sorter, super::parse(&body)?)).await;
+        return app.aside(move |app| answer(app, &sorter, parse(&body)?)).await;
     }
-    match super::parse(&body)? {
+    match parse(&body)? {
         question @ Question { texts: None, .. } => answer(&app, &sorter, question),
         // A batch waits for rayon's threads, which may be busy with the library.
         question => app.aside(move |app| answer(app, &sorter, question)).await,
     }
 }
 
-fn answer(app: &App, sorter: &Sorter, question: Question) -> Result<Response> {
+fn answer(app: &App, sorter: &Sorter, question: Question) -> Reply {
     let Question { text, texts, top, min_confidence, force, explain } = question;
     let classify = |texts: &[String]| -> Result<_> {
         app.check_batch(texts.len(), "texts")?;
@@ -55,8 +54,8 @@ fn answer(app: &App, sorter: &Sorter, question: Question) -> Result<Response> {
         Ok(answers)
     };
     match (text, texts) {
-        (Some(text), None) => Ok(Json(&classify(&[text])?[0]).into_response()),
-        (None, Some(texts)) => Ok(Json(Answers { answers: classify(&texts)? }).into_response()),
+        (Some(text), None) => reply(&classify(&[text])?[0]),
+        (None, Some(texts)) => reply(Answers { answers: classify(&texts)? }),
         _ => Err(Failure::bad_request("give either \"text\", a string, or \"texts\", a list of strings")),
     }
 }

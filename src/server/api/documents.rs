@@ -1,16 +1,16 @@
 //! Adding, listing, searching and correcting the library's documents.
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Query, State};
-use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::{parse, reply};
 use crate::Document;
-use crate::library::{Filter, Order, Record, SEARCH_RESULTS};
+use crate::library::{Filter, Order, SEARCH_RESULTS};
 use crate::server::app::Shared;
-use crate::server::failure::{Failure, Result};
+use crate::server::failure::{Failure, Reply, Result};
+use crate::server::keeper::same_lineage;
 
 const PAGE: u32 = 50;
 
@@ -76,8 +76,8 @@ struct Documents<T> {
     documents: Vec<T>,
 }
 
-fn documents(documents: Vec<impl Serialize>) -> Response {
-    Json(Documents { documents }).into_response()
+fn documents(documents: Vec<impl Serialize>) -> Reply {
+    reply(Documents { documents })
 }
 
 impl NewDocument {
@@ -95,17 +95,17 @@ impl NewDocument {
     }
 }
 
-pub(super) async fn add(State(app): Shared, body: Bytes) -> Result<Response> {
+pub(super) async fn add(State(app): Shared, body: Bytes) -> Reply {
     app.in_library(move |app, library| {
-        let batch = super::parse::<Batch>(&body)?.documents;
+        let batch = parse::<Batch>(&body)?.documents;
         app.check_batch(batch.len(), "documents")?;
         let batch = batch.into_iter().map(NewDocument::into_document).collect::<Result<Vec<_>>>()?;
-        Ok(documents(library.add(&batch, Some(&app.sorter()))?))
+        documents(library.add(&batch, Some(&app.sorter()))?)
     })
     .await
 }
 
-pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> Result<Response> {
+pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> Reply {
     app.in_library(move |app, library| {
         let Listing { topic, since, until, min_confidence, max_confidence, sort, offset, limit } = listing;
         let filter = Filter {
@@ -119,39 +119,39 @@ pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> 
             limit: Some(app.rows("limit", limit, PAGE)?),
             ..Filter::default()
         };
-        Ok(documents(library.list(&filter)?))
+        documents(library.list(&filter)?)
     })
     .await
 }
 
-pub(super) async fn show(State(app): Shared, Query(one): Query<One>) -> Result<Json<Record>> {
-    app.in_library(move |_, library| Ok(Json(library.record(&one.id)?))).await
+pub(super) async fn show(State(app): Shared, Query(one): Query<One>) -> Reply {
+    app.in_library(move |_, library| reply(library.record(&one.id)?)).await
 }
 
-pub(super) async fn search(State(app): Shared, Query(search): Query<Search>) -> Result<Response> {
+pub(super) async fn search(State(app): Shared, Query(search): Query<Search>) -> Reply {
     let top = app.rows("top", search.top, SEARCH_RESULTS)? as usize;
-    app.in_library(move |app, library| Ok(documents(app.search(library, &search.query, top)?))).await
+    app.in_library(move |app, library| documents(app.search(library, &search.query, top)?)).await
 }
 
-pub(super) async fn similar(State(app): Shared, Query(one): Query<One>) -> Result<Response> {
+pub(super) async fn similar(State(app): Shared, Query(one): Query<One>) -> Reply {
     let top = app.rows("top", one.top, SEARCH_RESULTS)? as usize;
-    app.in_library(move |_, library| Ok(documents(library.similar(&one.id, top)?))).await
+    app.in_library(move |_, library| documents(library.similar(&one.id, top)?)).await
 }
 
-pub(super) async fn corrections(State(app): Shared) -> Result<Json<Value>> {
-    app.in_library(|_, library| Ok(Json(json!({ "corrections": library.corrections()? })))).await
+pub(super) async fn corrections(State(app): Shared) -> Reply {
+    app.in_library(|_, library| reply(json!({ "corrections": library.corrections()? }))).await
 }
 
-pub(super) async fn correct(State(app): Shared, body: Bytes) -> Result<Json<Record>> {
+pub(super) async fn correct(State(app): Shared, body: Bytes) -> Reply {
     app.in_library(move |app, library| {
-        let NewCorrection { id, topic_id } = super::parse(&body)?;
+        let NewCorrection { id, topic_id } = parse(&body)?;
         // The id comes from /api/topics, which shows a new model before the library has adopted it.
-        crate::server::keeper::same_lineage(app.sorter().model().lineage(), library.shelves()?.lineage)?;
-        Ok(Json(library.correct(&id, Some(topic_id.into()))?))
+        same_lineage(app.sorter().model().lineage(), library.shelves()?.lineage)?;
+        reply(library.correct(&id, Some(topic_id.into()))?)
     })
     .await
 }
 
-pub(super) async fn uncorrect(State(app): Shared, Query(one): Query<One>) -> Result<Json<Record>> {
-    app.in_library(move |_, library| Ok(Json(library.correct(&one.id, None)?))).await
+pub(super) async fn uncorrect(State(app): Shared, Query(one): Query<One>) -> Reply {
+    app.in_library(move |_, library| reply(library.correct(&one.id, None)?)).await
 }

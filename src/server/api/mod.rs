@@ -8,13 +8,15 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::header;
+use axum::response::IntoResponse;
 use axum::routing::{get, patch, post};
 use axum::{Json, Router};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::app::{App, Shared};
-use super::failure::{Failure, Result};
+use super::failure::{Failure, Reply, Result};
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -34,9 +36,13 @@ fn description() -> String {
     include_str!("openapi.json").replace("$VERSION", env!("CARGO_PKG_VERSION"))
 }
 
-async fn health(State(app): Shared) -> Json<Value> {
+async fn health(State(app): Shared) -> Reply {
     let model = format!("{:016x}", app.sorter().fingerprint());
-    Json(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION"), "model": model }))
+    reply(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION"), "model": model }))
+}
+
+fn reply(value: impl Serialize) -> Reply {
+    Ok(Json(value).into_response())
 }
 
 /// A body as JSON, whatever type it declares: `curl -d` declares a form, and the gate has checked the origin.

@@ -1,14 +1,14 @@
 //! Listing and renaming topics.
 
-use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, State};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::{parse, reply};
 use crate::Topic;
 use crate::server::app::Shared;
-use crate::server::failure::Result;
+use crate::server::failure::Reply;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,7 +16,7 @@ struct Renaming {
     name: String,
 }
 
-pub(super) async fn list(State(app): Shared) -> Result<Json<Value>> {
+pub(super) async fn list(State(app): Shared) -> Reply {
     app.aside(|app| {
         let sorter = app.sorter();
         let shelves =
@@ -30,15 +30,15 @@ pub(super) async fn list(State(app): Shared) -> Result<Json<Value>> {
             }
             row
         };
-        Ok(Json(json!({ "topics": Vec::from_iter(sorter.model().topics().iter().map(counted)) })))
+        reply(json!({ "topics": Vec::from_iter(sorter.model().topics().iter().map(counted)) }))
     })
     .await
 }
 
-pub(super) async fn rename(State(app): Shared, Path(id): Path<u32>, body: Bytes) -> Result<Json<Value>> {
+pub(super) async fn rename(State(app): Shared, Path(id): Path<u32>, body: Bytes) -> Reply {
     app.aside(move |app| {
-        app.rename(app.sorter().model().lineage(), id, &super::parse::<Renaming>(&body)?.name)?;
-        Ok(Json(row(app.sorter().model().known_topic(id)?)))
+        app.rename(app.sorter().model().lineage(), id, &parse::<Renaming>(&body)?.name)?;
+        reply(row(app.sorter().model().known_topic(id)?))
     })
     .await
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::frame::FILED;
 use super::{FailurePage, render};
 use crate::server::app::Shared;
-use crate::server::failure::Result;
+use crate::server::failure::Reply;
 use crate::server::keeper::same_lineage;
 
 #[derive(Deserialize)]
@@ -36,7 +36,7 @@ pub(super) struct SignIn {
     back: String,
 }
 
-pub(super) async fn correct(State(app): Shared, Form(form): Form<Correction>) -> Result<Redirect> {
+pub(super) async fn correct(State(app): Shared, Form(form): Form<Correction>) -> Reply {
     app.in_library(move |_, library| {
         same_lineage(form.lineage, library.shelves()?.lineage)?;
         let id: String = url::form_urlencoded::parse(form.id.as_bytes()).map(|(id, _)| id).collect();
@@ -48,7 +48,7 @@ pub(super) async fn correct(State(app): Shared, Form(form): Form<Correction>) ->
     .await
 }
 
-pub(super) async fn rename(State(app): Shared, Form(form): Form<Renaming>) -> Result<Redirect> {
+pub(super) async fn rename(State(app): Shared, Form(form): Form<Renaming>) -> Reply {
     app.aside(move |app| app.rename(form.lineage, form.id, &form.name).map(|()| back_to(&form.back))).await
 }
 
@@ -63,8 +63,8 @@ pub(super) async fn sign_in(State(app): Shared, headers: HeaderMap, Form(form): 
 }
 
 /// Leads to a path on this server, and nowhere else.
-fn back_to(path: &str) -> Redirect {
+fn back_to(path: &str) -> Response {
     let is_local =
         path.starts_with('/') && !path[1..].starts_with(['/', '\\']) && path.is_ascii() && path.parse::<Uri>().is_ok();
-    Redirect::to(if is_local { path } else { "/" })
+    Redirect::to(if is_local { path } else { "/" }).into_response()
 }

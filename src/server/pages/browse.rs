@@ -5,11 +5,12 @@ use axum::extract::{Path, Query, State};
 use axum::http::Uri;
 use serde::Deserialize;
 
-use super::frame::{Frame, Listing, show};
-use super::{Page, render};
+use super::frame::Frame;
+use super::listing::Listing;
+use super::{render, show};
 use crate::library::{Filter, Library, Order, Record, Shelf, TopicSize};
 use crate::server::app::Shared;
-use crate::server::failure::Failure;
+use crate::server::failure::Reply;
 
 const ORDERS: [(Order, &str, &str); 3] = [
     (Order::Newest, "newest", "Newest"),
@@ -45,7 +46,7 @@ pub(super) struct View {
     page: Option<u32>,
 }
 
-pub(super) async fn overview(State(app): Shared, uri: Uri) -> Page {
+pub(super) async fn overview(State(app): Shared, uri: Uri) -> Reply {
     app.aside(move |app| {
         let page = |frame: Frame, library: Option<&Library>| {
             let mut cards = Vec::new();
@@ -62,9 +63,9 @@ pub(super) async fn overview(State(app): Shared, uri: Uri) -> Page {
     .await
 }
 
-pub(super) async fn topic(State(app): Shared, Path(topic): Path<String>, Query(view): Query<View>, uri: Uri) -> Page {
+pub(super) async fn topic(State(app): Shared, Path(topic): Path<String>, Query(view): Query<View>, uri: Uri) -> Reply {
     app.in_library(move |app, library| {
-        library.snapshot::<_, Failure>(|| {
+        library.snapshot(|| {
             let frame = Frame::new(app, library, &uri)?;
             // A subtopic is shown among the documents of its topic.
             let shelf = library.top_shelf(library.shelf(&topic)?)?;

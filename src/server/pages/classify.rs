@@ -6,10 +6,11 @@ use axum::extract::State;
 use axum::http::Uri;
 use serde::Deserialize;
 
-use super::frame::{Frame, show};
-use super::{Page, render};
+use super::frame::Frame;
+use super::{render, show};
 use crate::library::Shelf;
 use crate::server::app::Shared;
+use crate::server::failure::Reply;
 use crate::{Answer, ClassifyOptions};
 
 #[derive(Template)]
@@ -25,11 +26,11 @@ pub(super) struct Pasted {
     text: String,
 }
 
-pub(super) async fn blank(State(app): Shared, uri: Uri) -> Page {
+pub(super) async fn blank(State(app): Shared, uri: Uri) -> Reply {
     app.aside(move |app| render(ClassifyPage { frame: Frame::anywhere(app, &uri)?, text: "", answer: None })).await
 }
 
-pub(super) async fn answer(State(app): Shared, uri: Uri, Form(Pasted { text }): Form<Pasted>) -> Page {
+pub(super) async fn answer(State(app): Shared, uri: Uri, Form(Pasted { text }): Form<Pasted>) -> Reply {
     app.aside(move |app| {
         let (sorter, options) = (app.sorter(), ClassifyOptions { top: 4, explain: true, ..ClassifyOptions::default() });
         let answer = sorter.model().classify_batch(&[&text], &options)?.pop();

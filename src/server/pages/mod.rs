@@ -4,22 +4,22 @@ mod actions;
 mod browse;
 mod classify;
 mod frame;
+mod listing;
 mod review;
 mod search;
+mod show;
 
 use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
 use axum::http::{StatusCode, Uri, header};
-use axum::response::Html;
+use axum::response::{Html, IntoResponse};
 use axum::routing::{get, post};
 
 use super::app::App;
-use super::failure::{Failure, Result};
+use super::failure::{Failure, Reply};
 use crate::report::STYLESHEET;
-
-type Page = Result<Html<String>>;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     let style = [STYLESHEET, include_str!("../assets/pages.css")].concat();
@@ -36,8 +36,8 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], style)))
 }
 
-fn render(page: impl Template) -> Page {
-    page.render().map(Html).map_err(Failure::internal)
+fn render(page: impl Template) -> Reply {
+    Ok(Html(page.render().map_err(Failure::internal)?).into_response())
 }
 
 /// Shows nothing of the model or the library, since the visitor may have no right to them.
@@ -50,7 +50,7 @@ struct FailurePage<'a> {
 }
 
 /// The page for a request to `uri` that failed: the form for the token, if that is what it lacks.
-pub(super) fn failure(status: StatusCode, message: &str, uri: &Uri) -> Page {
+pub(super) fn failure(status: StatusCode, message: &str, uri: &Uri) -> Reply {
     let back = uri.path_and_query().map_or("/", |path| path.as_str()).into();
     render(FailurePage { status, message: if status == StatusCode::UNAUTHORIZED { "" } else { message }, back })
 }

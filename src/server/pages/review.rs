@@ -5,11 +5,12 @@ use axum::extract::{Query, State};
 use axum::http::Uri;
 use serde::Deserialize;
 
-use super::frame::{Frame, Listing, PAGE, show};
-use super::{Page, render};
+use super::frame::Frame;
+use super::listing::{Listing, PAGE};
+use super::{render, show};
 use crate::library::{Filter, Record, Shelf};
 use crate::server::app::Shared;
-use crate::server::failure::Failure;
+use crate::server::failure::Reply;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -36,9 +37,9 @@ pub(super) struct View {
     page: Option<u32>,
 }
 
-pub(super) async fn review(State(app): Shared, Query(view): Query<View>, uri: Uri) -> Page {
+pub(super) async fn review(State(app): Shared, Query(view): Query<View>, uri: Uri) -> Reply {
     app.in_library(move |app, library| {
-        library.snapshot::<_, Failure>(|| {
+        library.snapshot(|| {
             let frame = Frame::new(app, library, &uri)?;
             let pile =
                 view.show.unwrap_or(if frame.shelves.unreviewed > 0 { Pile::Uncategorised } else { Pile::Doubtful });

@@ -5,11 +5,13 @@ use axum::extract::{Query, State};
 use axum::http::Uri;
 use serde::Deserialize;
 
-use super::frame::{Frame, PAGE, show};
-use super::{Page, render};
+use super::frame::Frame;
+use super::listing::PAGE;
+use super::{render, show};
 use crate::library::{LibraryError, Record, Shelf};
 use crate::search::SearchError;
 use crate::server::app::Shared;
+use crate::server::failure::Reply;
 
 #[derive(Template)]
 #[template(path = "search.html", config = "src/server/askama.toml")]
@@ -40,7 +42,7 @@ pub(super) struct One {
     id: String,
 }
 
-pub(super) async fn search(State(app): Shared, Query(Search { query }): Query<Search>, uri: Uri) -> Page {
+pub(super) async fn search(State(app): Shared, Query(Search { query }): Query<Search>, uri: Uri) -> Reply {
     app.in_library(move |app, library| {
         let (records, hint) = match app.search(library, &query, PAGE as usize) {
             Err(LibraryError::Search(error @ SearchError::NoKnownWords)) => (Vec::new(), Some(error.to_string())),
@@ -51,7 +53,7 @@ pub(super) async fn search(State(app): Shared, Query(Search { query }): Query<Se
     .await
 }
 
-pub(super) async fn document(State(app): Shared, Query(One { id }): Query<One>, uri: Uri) -> Page {
+pub(super) async fn document(State(app): Shared, Query(One { id }): Query<One>, uri: Uri) -> Reply {
     app.in_library(move |app, library| {
         let similar = match library.similar(&id, 5) {
             Err(LibraryError::Search(SearchError::BlankDocument(_)) | LibraryError::NoModel) => Vec::new(),
