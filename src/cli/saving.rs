@@ -46,7 +46,7 @@ impl Extras {
         &self,
         model: &Model,
         path: &Path,
-        corpus: &Corpus,
+        corpus: Corpus,
         inputs: &[PathBuf],
         context: &Context,
     ) -> Result<()> {
@@ -68,18 +68,18 @@ impl Extras {
             ReportFile::create(path)?.write(report, context)?;
         }
         assignments.map(Answers::finish).transpose()?;
-        model.save(path)?;
-        Ok(())
+        // Freeing the documents takes about as long as the disk does.
+        Ok(rayon::join(|| model.save(path), || drop(corpus)).0?)
     }
 }
 
 /// Refuses to replace a file that is not a model, and without `overwrite` a model that may hold someone's work.
 pub(super) fn check_replaceable(path: &Path, overwrite: bool) -> Result<()> {
     let name = path.display();
-    match path.is_file().then(|| Model::load(path)) {
+    match path.is_file().then(|| Model::saved_is_edited(path)) {
         Some(Err(Error::ForeignModel { .. })) => bail!("{name} exists and is not a model; give -o another name"),
         _ if overwrite => Ok(()),
-        Some(Ok(model)) if model.is_edited() => bail!(
+        Some(Ok(true)) => bail!(
             "{name} holds renamed or merged topics, which would be lost; keep them with `latenta update`, give -o another \
              name, or add --overwrite"
         ),

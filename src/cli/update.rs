@@ -66,7 +66,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
 
     let options = UpdateOptions { prune: args.prune, use_labels: args.use_labels || has_library };
     let fitted = model.update(&corpus, options, &context.console.bar("updating"))?;
-    args.extras.save_with(&fitted.model, output, &corpus, &args.inputs, context)?;
+    args.extras.save_with(&fitted.model, output, corpus, &args.inputs, context)?;
     let mut rows = context.rows(None)?;
     rows.write(&fitted.changes)?;
     rows.finish()?;

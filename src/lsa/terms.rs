@@ -75,8 +75,10 @@ impl<'a> Terms<'a> {
         }
 
         let wording = |words: &[Word]| words.iter().take(32).fold(0, |hash, word| mix(hash, word.id().into()));
-        let wordings = lexicon.texts().map(wording).collect();
-        let quoted_weight = if tidy { quotes::weight(&Vec::from_iter(lexicon.texts())) } else { 1.0 };
+        let (wordings, quoted_weight) = rayon::join(
+            || lexicon.texts().map(wording).collect(),
+            || if tidy { quotes::weight(&Vec::from_iter(lexicon.texts())) } else { 1.0 },
+        );
         let width = stems.len() + pairs.len();
         let count = |part: super::lexicon::Part| {
             let (mut counter, mut counts) = (Counter::new(width), SparseMatrix::with_capacity(width, part.words.len()));

@@ -1,69 +1,15 @@
 //! Sorting texts into a model's topics.
 
-use std::sync::{Mutex, PoisonError};
-
 use ndarray::Array2;
-use rayon::prelude::*;
 
-use super::familiarity::Evidence;
+use super::verdict::Verdict;
+use super::workspace::Workspace;
 use super::{Answer, Choice, ClassifyOptions, Model, Reason};
 use crate::evaluate::{Evaluation, Evaluator};
-use crate::linalg::kernels::argmax;
-use crate::lsa::Reader;
-use crate::topics::Scores;
 use crate::{AsText, Document, Error, Result};
 
 /// The most words in an explanation.
 const EXPLAINED: usize = 5;
-
-/// One thread's buffers, which hold all that is known about the text last read.
-pub(super) struct Workspace {
-    pub reader: Reader,
-    /// The position; from the classifier's origin once scored.
-    pub position: Vec<f32>,
-    /// The share of the text's weights that lies in the latent space.
-    in_space: f32,
-    pub scores: Scores,
-    pub sub_scores: Scores,
-    /// The probability of each topic.
-    probabilities: Vec<f32>,
-}
-
-/// Workspaces that are not in use. Reusing them keeps the cost of a single text low.
-#[derive(Default)]
-pub(super) struct Pool(Mutex<Vec<Workspace>>);
-
-impl Clone for Pool {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-/// An answer in the model's own terms.
-#[derive(Clone, Copy)]
-pub(super) struct Verdict {
-    /// The best topic's place in the model, and its best part.
-    pub topic: usize,
-    pub part: usize,
-    pub confidence: f32,
-    pub similarity: f32,
-    /// The best part of all, which may have no topic.
-    pub cluster: usize,
-    pub subtopic: Option<SubVerdict>,
-    /// 1 for a typical text, and 0 or less for one unlike any topic.
-    pub familiarity: f32,
-    pub reason: Option<Reason>,
-}
-
-/// The best of a part's subtopics.
-#[derive(Clone, Copy)]
-pub(super) struct SubVerdict {
-    pub cluster: usize,
-    pub id: u32,
-    /// Within the part.
-    pub probability: f32,
-    pub similarity: f32,
-}
 
 impl Model {
     /// The topic of one text, by the default options.
@@ -109,79 +55,6 @@ impl Model {
         Ok(answers)
     }
 
-    /// Reads and locates each text, and collects what `visit` makes of it.
-    pub(super) fn map_texts<T: Send>(
-        &self,
-        texts: &[impl AsText],
-        visit: impl Fn(&mut Workspace) -> T + Sync,
-    ) -> Result<Vec<T>> {
-        let vectors = self.locator.sentence_vectors(texts, &())?;
-        let one = |lease: &mut Lease, index: usize| {
-            let workspace = lease.workspace();
-            workspace.reader.read(&self.locator.vocabulary, texts[index].text());
-            let vector = vectors.as_ref().map(|vectors| vectors.row(index));
-            workspace.in_space = self.locator.locate(workspace.reader.row(), vector, &mut workspace.position);
-            visit(workspace)
-        };
-        let lease = || Lease { model: self, workspace: None };
-        // Waking other threads costs as much as a few short texts.
-        if texts.len() == 1 || (texts.len() < 32 && texts.iter().map(|text| text.text().len()).sum::<usize>() < 8192) {
-            let mut lease = lease();
-            return Ok((0..texts.len()).map(|index| one(&mut lease, index)).collect());
-        }
-        Ok((0..texts.len()).into_par_iter().with_max_len(128).map_init(lease, one).collect())
-    }
-
-    /// Scores the text in `workspace`.
-    pub(super) fn judge(&self, workspace: &mut Workspace) -> Verdict {
-        let Workspace { reader, position, in_space, scores, sub_scores, probabilities } = workspace;
-        let row = reader.row();
-        let is_blank =
-            row.columns.is_empty() && position[self.locator.space.axes.width..].iter().all(|&value| value == 0.0);
-        self.classifier.score(row, position, scores);
-        probabilities.clear();
-        probabilities.resize(self.topics.len(), 0.0);
-        let mut outside = 0.0;
-        for (part, probability) in self.parts.iter().zip(&scores.probabilities) {
-            *part.topic.map_or(&mut outside, |topic| &mut probabilities[topic]) += probability;
-        }
-        let topic = argmax(probabilities);
-        let own = (0..self.parts.len()).rev().filter(|&part| self.parts[part].topic == Some(topic));
-        let part = own.max_by(|&a, &b| scores.probabilities[a].total_cmp(&scores.probabilities[b])).unwrap_or(0);
-
-        let (known, unknown) = reader.known_and_unknown();
-        let evidence = Evidence { known, unknown, in_space: *in_space, similarity: scores.cosines[part] };
-        let familiarity = if is_blank { f32::MIN } else { self.familiarity.of(&evidence) };
-        let reason = match () {
-            () if is_blank => Some(Reason::NoKnownWords),
-            () if familiarity <= 0.0 || outside > probabilities[topic] => Some(Reason::Unfamiliar),
-            () => None,
-        };
-        let subtopic = self.parts[part].subtopics.as_ref().map(|subtopics| {
-            subtopics.classifier.score(row, position, sub_scores);
-            let cluster = argmax(&sub_scores.probabilities);
-            let id = subtopics.ids[cluster];
-            let own = subtopics.ids.iter().zip(&sub_scores.probabilities).filter(|(other, _)| **other == id);
-            SubVerdict {
-                cluster,
-                id,
-                probability: own.map(|(_, share)| share).sum(),
-                similarity: sub_scores.cosines[cluster],
-            }
-        });
-        let cluster = if outside > probabilities[topic] { argmax(&scores.probabilities) } else { part };
-        Verdict {
-            topic,
-            part,
-            cluster,
-            confidence: probabilities[topic],
-            similarity: scores.cosines[part],
-            subtopic,
-            familiarity,
-            reason,
-        }
-    }
-
     pub(super) fn answer(&self, workspace: &mut Workspace, options: &ClassifyOptions) -> Answer<'_> {
         let verdict = &self.judge(workspace);
         let choice = |topic: usize| Choice {
@@ -196,13 +69,7 @@ impl Model {
         let found = given.and(verdict.subtopic);
         let subtopic =
             found.and_then(|found| self.topics[verdict.topic].subtopics.iter().find(|topic| topic.id == found.id));
-        let mut top = Vec::new();
-        if options.top > 0 && reason != Some(Reason::NoKnownWords) {
-            let probabilities = &workspace.probabilities;
-            let mut order: Vec<_> = (0..probabilities.len()).filter(|&topic| probabilities[topic] > 0.0).collect();
-            order.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
-            top.extend(order.into_iter().take(options.top).map(choice));
-        }
+        let listed = if reason == Some(Reason::NoKnownWords) { 0 } else { options.top };
         Answer {
             topic: given.map(|choice| choice.topic),
             topic_id: given.map(|choice| choice.topic_id),
@@ -213,7 +80,7 @@ impl Model {
             subtopic_id: subtopic.map(|subtopic| subtopic.id),
             subtopic_confidence: found
                 .map(|found| rounded(workspace.scores.probabilities[verdict.part] * found.probability)),
-            top,
+            top: likeliest(&workspace.probabilities, listed).into_iter().map(choice).collect(),
             words: if options.explain && given.is_some() { self.explain(verdict, workspace) } else { Vec::new() },
             best,
         }
@@ -229,36 +96,28 @@ impl Model {
     }
 }
 
+/// The places of the `count` highest probabilities above zero, best first; the first of equals.
+fn likeliest(probabilities: &[f32], count: usize) -> Vec<usize> {
+    let mut best: Vec<usize> = Vec::new();
+    for (topic, &probability) in probabilities.iter().enumerate().take_while(|_| count > 0) {
+        if probability > best.get(count - 1).map_or(0.0, |&last| probabilities[last]) {
+            best.truncate(count - 1);
+            best.insert(best.partition_point(|&other| probabilities[other] >= probability), topic);
+        }
+    }
+    best
+}
+
 /// Four decimals are all that the figures mean.
 fn rounded(value: f32) -> f32 {
     ((value * 1e4 + 0.5_f32.copysign(value)) as i32).clamp(-10_000, 10_000) as f32 / 1e4
 }
 
-/// A workspace that goes back to the model's pool.
-struct Lease<'m> {
-    model: &'m Model,
-    workspace: Option<Workspace>,
-}
-
-impl Lease<'_> {
-    fn workspace(&mut self) -> &mut Workspace {
-        let model = self.model;
-        self.workspace.get_or_insert_with(|| {
-            let idle = model.workspaces.0.lock().unwrap_or_else(PoisonError::into_inner).pop();
-            idle.unwrap_or_else(|| Workspace {
-                reader: Reader::new(&model.locator.vocabulary),
-                position: vec![0.0; model.locator.width()],
-                in_space: 0.0,
-                scores: Scores::default(),
-                sub_scores: Scores::default(),
-                probabilities: Vec::new(),
-            })
-        })
-    }
-}
-
-impl Drop for Lease<'_> {
-    fn drop(&mut self) {
-        self.model.workspaces.0.lock().unwrap_or_else(PoisonError::into_inner).extend(self.workspace.take());
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_likeliest_come_best_first_with_ties_in_order_and_no_zeros() {
+        let likeliest = |count| super::likeliest(&[0.1, 0.3, 0.0, 0.2, 0.3, 0.1], count);
+        assert_eq!([0, 1, 4, usize::MAX].map(likeliest), [vec![], vec![1], vec![1, 4, 3, 0], vec![1, 4, 3, 0, 5]]);
     }
 }

@@ -88,7 +88,14 @@ impl Model {
         Ok(hasher.digest())
     }
 
-    fn read(mut source: impl Read, path: &Path) -> Result<Self> {
+    /// Whether the model at `path` [`is_edited`](Self::is_edited), read without loading or checking its tables.
+    #[cfg(feature = "cli")]
+    pub(crate) fn saved_is_edited(path: &Path) -> Result<bool> {
+        Ok(Self::read_head(File::open(path).map_err(Error::io("open the model", path))?, path)?.0.edited)
+    }
+
+    /// The model as far as its JSON gives it, and the sections that follow.
+    fn read_head<R: Read>(mut source: R, path: &Path) -> Result<(Self, Sections<'_, R>)> {
         let mut magic = Vec::new();
         source.by_ref().take(MAGIC.len() as u64).read_to_end(&mut magic).map_err(Error::io("read the model", path))?;
         if !MAGIC.starts_with(&magic) {
@@ -99,7 +106,11 @@ impl Model {
         if found > FORMAT_VERSION {
             return Err(Error::NewerModel { path: path.into(), found, supported: FORMAT_VERSION });
         }
-        let mut model: Self = serde_json::from_slice(&file.section()?).map_err(|error| file.damaged(error))?;
+        Ok((serde_json::from_slice(&file.section()?).map_err(|error| file.damaged(error))?, file))
+    }
+
+    fn read(source: impl Read, path: &Path) -> Result<Self> {
+        let (mut model, mut file) = Self::read_head(source, path)?;
         let arrays = [file.section()?, file.section()?, file.section()?, file.section()?];
         for table in tables!(model, iter_mut, as_mut, mut) {
             table.values = file.table()?.into();

@@ -23,6 +23,8 @@ mod topic;
 mod training;
 mod update;
 mod vectors;
+mod verdict;
+mod workspace;
 
 use std::fmt;
 
@@ -44,6 +46,7 @@ use crate::lsa::LatentSpace;
 use crate::topics::Classifier;
 
 /// Topics, and everything needed to sort new text into them.
+// Its JSON is part of the file format and of the fingerprint that libraries store, so it must stay the same bytes.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Model {
     params: Params,
@@ -60,7 +63,7 @@ pub struct Model {
     /// Whether a person has renamed or merged topics.
     edited: bool,
     #[serde(skip)]
-    workspaces: classify::Pool,
+    workspaces: workspace::Pool,
 }
 
 /// One cluster of documents. A topic has one, several after a merge, and none if nothing matched it.

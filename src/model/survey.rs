@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::categories::name_key;
-use super::classify::Verdict;
 use super::corpus::Sample;
 use super::sentences::Sentences;
+use super::verdict::Verdict;
 use super::{Corpus, Model, Part, Progress};
 use crate::Result;
 use crate::text::key_of;

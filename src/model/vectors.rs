@@ -2,7 +2,7 @@
 
 use ndarray::Array2;
 
-use super::classify::Workspace;
+use super::workspace::Workspace;
 use super::{Answer, ClassifyOptions, Model, Progress};
 use crate::{AsText, Error, Result};
 
@@ -14,7 +14,8 @@ impl Model {
 
     /// The terms of `text`, as places in [`terms`](Self::terms), with their weights.
     pub fn term_weights(&self, text: &str) -> Vec<(usize, f32)> {
-        let mut reader = crate::lsa::Reader::new(&self.locator.vocabulary);
+        let mut lease = self.lease();
+        let reader = &mut lease.workspace().reader;
         reader.read(&self.locator.vocabulary, text);
         reader.row().iter().collect()
     }

@@ -37,10 +37,12 @@ impl Quest {
         let (count, start, scores) = self.count(points);
         let rivals = if self.is_for_subtopics { 1 } else { self.runs(points, count).max(2) };
         let best = || self.best(points, count, start.as_ref());
-        let rivals = || (0..rivals).into_par_iter().map(|index| self.rival(points, count, index)).collect();
-        // A search over many terms keeps all threads busy by itself, and rivals beside it would need more memory.
-        let is_large = points.terms.width() * count > 250_000;
-        let (partition, rivals) = if is_large { (best(), rivals()) } else { rayon::join(best, rivals) };
+        let rival = |index| self.rival(points, count, index);
+        // A search over many terms keeps all threads busy by itself, and side by side they would need more memory.
+        let (partition, rivals) = match points.terms.width() * count > 250_000 {
+            true => (best(), (0..rivals).map(rival).collect()),
+            false => rayon::join(best, || (0..rivals).into_par_iter().map(rival).collect()),
+        };
         (Found { partition, rivals }, scores)
     }
 
