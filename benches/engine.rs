@@ -1,15 +1,19 @@
-//! The stages of the engine, on `20ng.train.jsonl.gz` in the folder `LATENTA_CORPORA` or else on the sample news.
+//! The stages of the engine, and plain loops that show what the hardware allows them. They run on
+//! `20ng.train.jsonl.gz` in the folder `LATENTA_CORPORA`, or else on the sample news.
 //!
 //!     cargo bench --bench engine
 
+use std::hint::black_box;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use criterion::measurement::WallTime;
+use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterion_main};
 use latenta::lsa::{Lsa, SparseMatrix};
-use latenta::{ClassifyOptions, Corpus, Model, Progress, Stage};
+use latenta::{ClassifyOptions, Corpus, Document, Model, Progress, Stage};
 use linfa::traits::Transformer;
+use rayon::prelude::*;
 
 /// Notes when each stage of a fit begins.
 #[derive(Default)]
@@ -38,8 +42,8 @@ fn engine(criterion: &mut Criterion) {
     let documents = latenta::input::read(path).unwrap();
     let (corpus, params) = (Corpus::from_texts(&documents).unwrap(), Model::params().topics(topics));
     let model = params.fit_corpus(&corpus, &()).unwrap().model;
-    let rows = documents.iter().map(|document| model.term_weights(&document.text));
-    let matrix = SparseMatrix::from_rows(model.terms().len(), rows).unwrap();
+    let rows = Vec::from_iter(documents.iter().map(|document| model.term_weights(&document.text)));
+    let matrix = SparseMatrix::from_rows(model.terms().len(), rows.clone()).unwrap();
     // With no term to look up or project, classifying is tokenising.
     let blind = Model::params().topics(1).fit(["zzzz"]).unwrap();
 
@@ -61,9 +65,38 @@ fn engine(criterion: &mut Criterion) {
         };
         group.bench_function(name, |bench| bench.iter_custom(|runs| (0..runs).map(time).sum()));
     }
+    limits(&mut group, &documents, &rows, matrix.shape().1);
     group.throughput(Throughput::Elements(1));
     group.bench_function("one headline", |bench| {
         bench.iter(|| model.classify("The team won the final game of the season"))
+    });
+}
+
+/// The memory traffic that no stage can do without, and what a second thread adds to pure arithmetic.
+fn limits(group: &mut BenchmarkGroup<WallTime>, documents: &[Document], rows: &[Vec<(usize, f32)>], terms: usize) {
+    // Every byte is read, and every word fetches a slot of its own from a table as large as a model's.
+    const SLOTS: usize = 1 << 17;
+    let slot = |word: &str| xxhash_rust::xxh3::xxh3_64(word.as_bytes()) as u32 % SLOTS as u32;
+    let words = |document: &Document| Vec::from_iter(document.text.split_whitespace().map(slot));
+    let (words, slots) = (Vec::from_iter(documents.iter().map(words)), black_box(vec![[1_u64; 2]; SLOTS]));
+    let read = |(document, words): (&Document, &Vec<u32>)| {
+        let bytes = document.text.bytes().fold(0, |all, byte| all ^ byte);
+        words.iter().fold(u64::from(bytes), |sum, &word| sum + slots[word as usize][0])
+    };
+    group.bench_function("limit: read", |bench| bench.iter(|| documents.par_iter().zip(&words).map(read).sum::<u64>()));
+
+    // Every entry of the matrix fetches the cache lines of its term's row: seven, for 104 numbers.
+    let table = black_box(vec![[wide::f32x16::ONE; 7]; terms]);
+    let fetch = |row: &Vec<(usize, f32)>| {
+        let lines = |&(term, _): &(usize, f32)| table[term].iter().map(|line| line.as_array()[0].to_bits() >> 20).sum();
+        row.iter().map::<u32, _>(lines).fold(0, |all, sum| all ^ sum)
+    };
+    group.bench_function("limit: fetch rows", |bench| bench.iter(|| rows.par_iter().map(fetch).max()));
+
+    let spin = |steps: u64| (0..steps).fold(black_box(1.0_f64), |value, _| value * 0.999 + 1.0);
+    group.bench_function("limit: plain loop, one thread", |bench| bench.iter(|| spin(20_000_000)));
+    group.bench_function("limit: plain loop, two threads", |bench| {
+        bench.iter(|| rayon::join(|| spin(10_000_000), || spin(10_000_000)))
     });
 }
 

@@ -84,7 +84,8 @@ impl Dense {
 
     /// Visits each row and its index, on all threads. `dyn` has the thread pool compiled once for all callers.
     pub fn for_each_row(&mut self, visit: &(dyn Fn(usize, &mut [f32]) + Sync)) {
-        let rows = self.values.par_chunks_exact_mut(self.width).with_min_len(CHUNK / 4);
+        // Rows can differ in work a thousandfold, as terms do in frequency, so tasks are kept small.
+        let rows = self.values.par_chunks_exact_mut(self.width).with_min_len(CHUNK / 8).with_max_len(CHUNK / 4);
         rows.enumerate().for_each(|(index, row)| visit(index, row));
     }
 

@@ -1,13 +1,12 @@
 //! The documents of a fit, which are read more than once and may not fit in memory.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::sync::{Mutex, PoisonError};
+use std::io;
 
 use rand::SeedableRng;
 use rand::seq::index;
 
+use super::spool::Spool;
 use crate::topics::Random;
 use crate::{AsText, Document, Error, Result};
 
@@ -15,8 +14,8 @@ use crate::{AsText, Document, Error, Result};
 const MEMORY_BYTES: usize = 256 << 20;
 /// The text in a sample is kept to about this much, however long the documents are.
 const SAMPLE_BYTES: usize = 256 << 20;
-/// The size of a batch in the temporary file.
-const BATCH_BYTES: usize = 4 << 20;
+/// The size of a batch in the temporary file: enough for all threads, and small enough for the allocator to reuse.
+const BATCH_BYTES: usize = 1 << 20;
 
 /// The documents that a fit learns from, with their places in the corpus.
 pub(super) type Sample<'a> = Vec<(usize, Cow<'a, Document>)>;
@@ -26,10 +25,8 @@ pub(super) type Sample<'a> = Vec<(usize, Cow<'a, Document>)>;
 pub struct Corpus {
     /// The first documents, up to the bound on memory.
     held: Vec<Document>,
-    /// The rest, in batches, in a file that has no name and so can't outlive the process.
-    spool: Option<Mutex<File>>,
-    /// The offset and length of each batch.
-    spooled: Vec<(u64, usize)>,
+    /// The batches after those.
+    spool: Option<Spool>,
     /// The batch that is being filled.
     last: Vec<Document>,
     len: usize,
@@ -83,13 +80,9 @@ impl Corpus {
     fn spool_last(&mut self) -> io::Result<()> {
         let spool = match &mut self.spool {
             Some(spool) => spool,
-            none => none.insert(Mutex::new(tempfile::tempfile()?)),
+            none => none.insert(Spool::new()?),
         };
-        let file = spool.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let bytes = serde_json::to_vec(&self.last)?;
-        let offset = file.seek(SeekFrom::End(0))?;
-        file.write_all(&bytes)?;
-        self.spooled.push((offset, bytes.len()));
+        spool.push(&self.last)?;
         self.spooled_bytes = self.bytes;
         self.last.clear();
         Ok(())
@@ -107,19 +100,9 @@ impl Corpus {
 
     /// All documents in order, a batch at a time.
     pub fn batches(&self) -> impl Iterator<Item = Result<Cow<'_, [Document]>>> {
-        let read = |spool: &Mutex<File>, offset, length| -> io::Result<Vec<Document>> {
-            let (mut file, mut bytes) = (spool.lock().unwrap_or_else(PoisonError::into_inner), vec![0; length]);
-            file.seek(SeekFrom::Start(offset))?;
-            file.read_exact(&mut bytes)?;
-            Ok(serde_json::from_slice(&bytes)?)
-        };
-        let spooled = self.spool.iter().flat_map(move |spool| {
-            self.spooled.iter().map(move |&(offset, length)| {
-                read(spool, offset, length)
-                    .map(Cow::Owned)
-                    .map_err(Error::io("read a temporary file in", std::env::temp_dir()))
-            })
-        });
+        let spooled = self.spool.iter().flat_map(Spool::batches);
+        let spooled = spooled
+            .map(|batch| batch.map(Cow::Owned).map_err(Error::io("read a temporary file in", std::env::temp_dir())));
         in_batches(&self.held).chain(spooled).chain(in_batches(&self.last))
     }
 
@@ -158,11 +141,17 @@ mod tests {
     fn documents_beyond_the_memory_bound_come_back_whole_and_in_order() {
         let document = |index: usize| Document {
             label: (index == 2900).then(|| "rare".into()),
+            title: Some("Été".into()),
+            date: jiff::Timestamp::from_second(index as i64).ok(),
+            fields: serde_json::from_str(r#"{"z": [1, -2, 0.1, null], "a": {"big": 18446744073709551615}}"#).unwrap(),
+            vector: Some(vec![0.1, index as f32]),
             ..Document::new(index.to_string(), "word ".repeat(1000))
         };
         let mut corpus = Corpus::new();
         corpus.extend_within((0..3000).map(document), 1 << 20).unwrap();
-        assert!(corpus.held.len() < 300 && corpus.spooled.len() > 1 && !corpus.last.is_empty());
+        assert!(
+            corpus.held.len() < 300 && corpus.spool.as_ref().unwrap().batches().count() > 4 && !corpus.last.is_empty()
+        );
         let read: Vec<_> = corpus.batches().flat_map(|batch| batch.unwrap().into_owned()).collect();
         assert_eq!(read, (0..3000).map(document).collect::<Vec<_>>());
 

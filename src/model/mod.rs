@@ -18,6 +18,7 @@ mod params;
 mod plan;
 mod progress;
 mod sentences;
+mod spool;
 mod survey;
 mod topic;
 mod training;
