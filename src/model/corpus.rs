@@ -16,9 +16,27 @@ const MEMORY_BYTES: usize = 256 << 20;
 const SAMPLE_BYTES: usize = 256 << 20;
 /// The size of a batch in the temporary file: enough for all threads, and small enough for the allocator to reuse.
 const BATCH_BYTES: usize = 1 << 20;
+/// The documents in a batch of those in memory.
+const BATCH_ROWS: usize = 4096;
 
-/// The documents that a fit learns from, with their places in the corpus.
-pub(super) type Sample<'a> = Vec<(usize, Cow<'a, Document>)>;
+/// The documents that a fit learns from, in order.
+pub(super) struct Sample<'a> {
+    /// The place of each in the corpus.
+    pub positions: Vec<usize>,
+    held: Vec<&'a Document>,
+    /// Those after the ones that the corpus holds in memory.
+    rest: Vec<Document>,
+}
+
+impl Sample<'_> {
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.held.iter().copied().chain(&self.rest)
+    }
+}
 
 /// Documents in order, in bounded memory.
 #[derive(Debug, Default)]
@@ -100,10 +118,15 @@ impl Corpus {
 
     /// All documents in order, a batch at a time.
     pub fn batches(&self) -> impl Iterator<Item = Result<Cow<'_, [Document]>>> {
+        let held = self.held.chunks(BATCH_ROWS).map(|batch| Ok(Cow::Borrowed(batch)));
+        held.chain(self.later_batches().map(|batch| batch.map(Cow::Owned)))
+    }
+
+    /// The documents beyond the bound on memory.
+    fn later_batches(&self) -> impl Iterator<Item = Result<Vec<Document>>> {
         let spooled = self.spool.iter().flat_map(Spool::batches);
-        let spooled = spooled
-            .map(|batch| batch.map(Cow::Owned).map_err(Error::io("read a temporary file in", std::env::temp_dir())));
-        in_batches(&self.held).chain(spooled).chain(in_batches(&self.last))
+        let last = Some(&self.last).into_iter().filter(|last| !last.is_empty()).cloned().map(Ok);
+        spooled.chain(last).map(|batch| batch.map_err(Error::io("read a temporary file in", std::env::temp_dir())))
     }
 
     /// All documents, or a seeded sample of about `size`, in order. It can be made to hold the labelled ones.
@@ -117,20 +140,14 @@ impl Corpus {
         }
         wanted.sort_unstable();
         wanted.dedup();
-        let (mut wanted, mut position, mut sample) = (wanted.into_iter().peekable(), 0.., Vec::new());
-        let mut pick = |document| Some((wanted.next_if_eq(&position.next()?)?, document));
-        for batch in self.batches() {
-            match batch? {
-                Cow::Borrowed(batch) => sample.extend(batch.iter().map(Cow::Borrowed).filter_map(&mut pick)),
-                Cow::Owned(batch) => sample.extend(batch.into_iter().map(Cow::Owned).filter_map(&mut pick)),
-            }
+        let (held, later) = wanted.split_at(wanted.partition_point(|&position| position < self.held.len()));
+        let (mut later, mut positions, mut rest) = (later.iter().peekable(), self.held.len().., Vec::new());
+        for batch in self.later_batches() {
+            let is_wanted = |_: &Document| positions.next().is_some_and(|at| later.next_if_eq(&&at).is_some());
+            rest.extend(batch?.into_iter().filter(is_wanted));
         }
-        Ok(sample)
+        Ok(Sample { held: held.iter().map(|&position| &self.held[position]).collect(), rest, positions: wanted })
     }
-}
-
-fn in_batches(documents: &[Document]) -> impl Iterator<Item = Result<Cow<'_, [Document]>>> {
-    documents.chunks(4096).map(|batch| Ok(Cow::Borrowed(batch)))
 }
 
 #[cfg(test)]
@@ -156,6 +173,7 @@ mod tests {
         assert_eq!(read, (0..3000).map(document).collect::<Vec<_>>());
 
         let sample = corpus.sample(50, true, 1).unwrap();
-        assert!(sample.len() <= 51 && sample.iter().any(|(at, document)| *at == 2900 && document.label.is_some()));
+        assert!(sample.len() <= 51 && sample.positions.contains(&2900));
+        assert!(sample.documents().cloned().eq(sample.positions.iter().map(|&position| document(position))));
     }
 }

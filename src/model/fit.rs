@@ -43,7 +43,7 @@ impl Params {
 impl ValidParams {
     pub(super) fn train(&self, corpus: &Corpus, progress: &dyn Progress) -> Result<Fitted> {
         let sample = corpus.sample(self.sample_size, self.use_labels, self.seed)?;
-        let mut documents: Vec<_> = sample.iter().map(|(_, document)| &**document).collect();
+        let mut documents: Vec<_> = sample.documents().collect();
         let (categories, mut pins) = self.categories_and_pins(&documents)?;
         let examples = categories
             .iter()
@@ -133,8 +133,7 @@ impl ValidParams {
             edited: false,
             workspaces: Default::default(),
         };
-        let positions: Vec<_> =
-            sources.iter().map(|&source| sample.get(source).map(|(position, _)| *position)).collect();
+        let positions: Vec<_> = sources.iter().map(|&source| sample.positions.get(source).copied()).collect();
         let census = Census::take(&model, corpus, &positions, progress)?;
         model.summary.unmatched = census.unmatched;
         census.describe(&mut model, &points.terms);

@@ -26,7 +26,7 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub fn take(model: &Model, corpus: &'a Corpus, use_labels: bool, progress: &dyn Progress) -> Result<Self> {
         let sample = corpus.sample(model.params.0.sample_size, use_labels, model.params.0.seed)?;
-        let documents: Vec<_> = sample.iter().map(|(_, document)| &**document).collect();
+        let documents: Vec<_> = sample.documents().collect();
         let mut model = model.clone();
         if let Some(sentences) = &mut model.locator.sentences {
             let vectors = sentences.vectors(&documents, progress)?;
@@ -49,9 +49,9 @@ impl<'a> Survey<'a> {
     pub fn present(&self, parts: &[Part]) -> Vec<Vec<usize>> {
         let leaves = |part: &Part| part.subtopics.as_ref().map_or(1, |subtopics| subtopics.ids.len());
         let (mut present, mut seen) = (Vec::from_iter(parts.iter().map(|part| vec![0; leaves(part)])), BTreeSet::new());
-        for (index, (part, leaf)) in self.leaves().enumerate() {
+        for (index, ((part, leaf), document)) in self.leaves().zip(self.sample.documents()).enumerate() {
             let fits = self.pins[index].is_some() || self.verdicts[index].familiarity > 0.5;
-            present[part][leaf] += usize::from(fits && seen.insert(key_of(self.sample[index].1.text.as_bytes())));
+            present[part][leaf] += usize::from(fits && seen.insert(key_of(document.text.as_bytes())));
         }
         present
     }

@@ -59,7 +59,7 @@ impl<'a> Refit<'a> {
         self.leaves.extend(leaves);
         let is_pinned = |source: usize| survey.pins.get(source).is_none_or(Option::is_some);
         let material = Material {
-            documents: sample.iter().map(|(_, document)| &**document).chain(&memories).collect(),
+            documents: sample.documents().chain(&memories).collect(),
             real: sample.len(),
             languages: old.summary.languages.iter().map(|language| language.0).collect(),
             pins: (0..self.leaves.len()).map(|source| self.cluster(source).filter(|_| is_pinned(source))).collect(),
