@@ -2,6 +2,7 @@
 //! picked at run time. None fuses a multiplication with an addition, so all processors give the same bits.
 
 use multiversion::multiversion;
+use prefetch_index::prefetch_index;
 use wide::f32x4;
 
 use super::Row;
@@ -14,33 +15,47 @@ pub fn padded(width: usize) -> usize {
     width.max(1).next_multiple_of(LANES)
 }
 
-/// Sets `out` to Σ weight · `table[index]`, where `table` has rows as wide as `out`.
+/// Starts fetching `values` into the cache.
 #[inline(always)]
-fn combine(items: impl Iterator<Item = (usize, f32)> + Clone, table: &[f32], out: &mut [f32]) {
-    #[inline(always)]
-    fn block<const N: usize>(items: impl Iterator<Item = (usize, f32)>, table: &[f32], stride: usize, out: &mut [f32]) {
-        // A fixed width keeps the sums in registers.
-        let mut sums = [0.0; N];
-        for (index, weight) in items {
-            let row = &table[index * stride..][..N];
-            for lane in 0..N {
-                sums[lane] += weight * row[lane];
-            }
-        }
-        out[..N].copy_from_slice(&sums);
-    }
+pub fn prefetch<T>(values: &[T]) {
+    (0..values.len()).step_by(64 / size_of::<T>()).for_each(|index| prefetch_index(values, index));
+}
+
+/// Sets `out` to Σ weight · `table[index]`, where `table` has rows as wide as `out`. The rows that are `coming` are
+/// fetched meanwhile, one with each item.
+#[inline(always)]
+fn combine(items: impl Iterator<Item = (usize, f32)> + Clone, coming: &[u32], table: &[f32], out: &mut [f32]) {
     let (stride, mut at) = (out.len(), 0);
-    while at < stride {
-        macro_rules! widest {
-            ($($width:literal)*) => {
-                match stride - at {
-                    // Fourteen sums and what they need would not fit the registers.
-                    112 => { block::<64>(items.clone(), &table[at..], stride, &mut out[at..]); 64 }
-                    $($width.. => { block::<$width>(items.clone(), &table[at..], stride, &mut out[at..]); $width })*
-                    _ => unreachable!("dense rows are padded to whole registers"),
+    macro_rules! block {
+        ($width:literal) => {{
+            // A fixed width keeps the sums in registers.
+            let (mut sums, mut coming, table) = ([0.0; $width], coming.iter(), &table[at..]);
+            for (index, weight) in items.clone() {
+                if $width > 32
+                    && let Some(&next) = coming.next()
+                {
+                    (0..$width).step_by(16).for_each(|line| prefetch_index(table, next as usize * stride + line));
                 }
-            };
-        }
+                let row = &table[index * stride..][..$width];
+                for lane in 0..$width {
+                    sums[lane] += weight * row[lane];
+                }
+            }
+            out[at..][..$width].copy_from_slice(&sums);
+            $width
+        }};
+    }
+    macro_rules! widest {
+        ($($width:literal)*) => {
+            match stride - at {
+                // Fourteen sums and what they need would not fit the registers.
+                112 => block!(64),
+                $($width.. => block!($width),)*
+                _ => unreachable!("dense rows are padded to whole registers"),
+            }
+        };
+    }
+    while at < stride {
         at += widest!(104 80 64 56 48 40 32 24 16 8);
     }
 }
@@ -48,13 +63,15 @@ fn combine(items: impl Iterator<Item = (usize, f32)> + Clone, table: &[f32], out
 /// A sparse row times a dense table with rows as wide as `out`.
 #[multiversion(targets("x86_64+avx+avx2"))]
 pub fn sparse_times(row: Row, table: &[f32], out: &mut [f32]) {
-    combine(row.iter(), table, out);
+    // About as many entries as pass while a row comes from the last cache.
+    const AHEAD: usize = 8;
+    combine(row.iter(), row.columns.get(AHEAD..).unwrap_or_default(), table, out);
 }
 
 /// A dense row times a dense table with rows as wide as `out`.
 #[multiversion(targets("x86_64+avx+avx2"))]
 pub fn dense_times(row: &[f32], table: &[f32], out: &mut [f32]) {
-    combine(row.iter().copied().enumerate(), table, out);
+    combine(row.iter().copied().enumerate(), &[], table, out);
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::linalg::SparseMatrix;
 use crate::linalg::dense::Dense;
-use crate::linalg::kernels::{add_scaled, dot, normalize};
+use crate::linalg::kernels::{add_scaled, dot, normalize, prefetch};
 
 /// What the cosine to a topic's centre, the likelihood of the terms and the topic's size each count in a score.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -101,6 +101,14 @@ impl Points {
 
     pub fn len(&self) -> usize {
         self.mass.len()
+    }
+
+    /// Starts fetching a document into the cache.
+    #[inline]
+    pub(super) fn prefetch(&self, row: usize) {
+        prefetch(self.terms.row(row).columns);
+        prefetch(self.terms.row(row).values);
+        prefetch(self.positions.row(row));
     }
 
     /// Some of the documents, seen from the same origin.

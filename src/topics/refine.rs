@@ -182,7 +182,11 @@ fn estimate_topic(
     sums.copy_from_slice(&points.smoothing);
     centre.fill(0.0);
     let (mut total, mut size) = (0.0, 0.0);
-    for &(row, _, weight) in list {
+    for (index, &(row, _, weight)) in list.iter().enumerate() {
+        // A topic's documents lie scattered, where the processor can't foresee them.
+        if let Some(&(coming, ..)) = list.get(index + 3) {
+            points.prefetch(coming as usize);
+        }
         points.terms.row(row as usize).iter().for_each(|(term, value)| sums[term] += weight * value);
         add_scaled(centre, weight, points.positions.row(row as usize));
         total += weight * points.mass[row as usize];
