@@ -1,11 +1,14 @@
 #!/bin/sh
-# Reproduces every figure in docs/, in about half an hour on two cores. Run it in a virtual environment, on an idle
+# Reproduces every figure in docs/, in about 40 minutes on two cores. Run it in a virtual environment, on an idle
 # machine, with LATENTA_CORPORA naming the folder of the corpora. It needs GNU time and fasttext.
 set -eu
 cd "$(dirname "$0")/.."
 : "${LATENTA_CORPORA:?name the folder of the corpora}"
 
-cargo build --release
+# The first figure is the time of a cold build.
+cargo fetch --locked
+cargo clean --release
+time -p cargo build --release --quiet
 pip install --quiet ./python huggingface_hub matplotlib onnxruntime pyarrow scikit-learn "tokenizers>=1"
 
 python benches/quality.py

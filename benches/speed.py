@@ -1,4 +1,4 @@
-"""The tables of docs/speed.md, from whole processes. Arguments choose among: peers, features, formats, scale.
+"""The tables of docs/speed.md, from whole processes. Arguments choose among: peers, threads, features, formats, scale.
 
 Needs GNU time, and for one row Debian's fasttext.
 """
@@ -19,6 +19,7 @@ from pathlib import Path
 from common import LATENTA, Row, classes, corpora, latenta, line, load, save, table
 
 PEER = [sys.executable, Path(__file__).with_name("peer.py")]
+CORPORA = ["20ng", "bbc", "stackoverflow"]
 RESULT = "other.latenta"
 
 
@@ -46,7 +47,7 @@ def repeated(rows: list[Row], size: int) -> list[Row]:
 
 def peers() -> None:
     table("Corpus", "Job", "Seconds", "scikit-learn", "Times as fast", "MiB", "scikit-learn")
-    for name in ["20ng", "bbc", "stackoverflow"]:
+    for name in CORPORA:
         rows, test = load(name, "train"), load(name, "test")
         train, count = save(rows, Path("train.jsonl")), classes(rows)
         jobs = [("`fit`", ["fit", train, "--topics", count], ["fit", train, count, "model.pickle"])]
@@ -60,13 +61,30 @@ def peers() -> None:
             )
 
 
+def threads() -> None:
+    table("Two threads against one", "`fit`", "`classify`, 50 MB")
+    for name in CORPORA:
+        rows = load(name, "train")
+        train, batch = (
+            save(rows, Path("train.jsonl")),
+            save(repeated(load(name, "test"), 50_000_000), Path("batch.jsonl")),
+        )
+        gains = []
+        for job in [["fit", train, "--topics", classes(rows)], ["classify", batch]]:
+            # In turns, so that a slow spell of the machine meets both.
+            rounds = [[run(LATENTA, *job, "--threads", count, runs=1)[0] for count in [1, 2]] for _ in range(10)]
+            one, two = map(min, zip(*rounds, strict=True))
+            gains.append(f"{one / two:.2f}")
+        line(name, *gains)
+
+
 def features() -> None:
     rows, test = load("20ng", "train"), repeated(load("20ng", "test"), 50_000_000)
     train, batch = save(rows, Path("train.jsonl")), save(test, Path("batch.jsonl"))
     few = save((row if index < 100 else {**row, "label": ""} for index, row in enumerate(rows)), Path("few.jsonl"))
     latenta("fit", train, "--topics", 20)
     table("On 20ng", "Seconds", "MiB")
-    fits = ["--topics 20", "--topics 20 --threads 1", "--topics auto", "--topics 200", "--topics 6 --subtopics auto"]
+    fits = ["--topics 20", "--topics auto", "--topics 200", "--topics 6 --subtopics auto"]
     jobs = {
         f"`fit {options}`": ["fit", train, "-o", RESULT, *options.split()]
         for options in [*fits, "--topics 20 --centering centered"]
@@ -76,9 +94,10 @@ def features() -> None:
         "`fit --use-labels`": ["fit", few, "-o", RESULT, "--use-labels"],
         "`update`": ["update", train, "-o", RESULT],
         "`report`": ["report", train, "-o", "report.html"],
+        "`evaluate`, 50 MB": ["evaluate", batch],
+        "`vectors`, 50 MB": ["vectors", batch, "-o", "vectors.npy"],
         "`search`, 50 MB": ["search", "space shuttle", batch],
         "`classify`, 50 MB": ["classify", batch],
-        "`classify --threads 1`, 50 MB": ["classify", batch, "--threads", 1],
     }
     for job, command in jobs.items():
         seconds, memory = run(LATENTA, *command, runs=3)
@@ -124,6 +143,10 @@ def recombined() -> Iterator[Row]:
         yield {"id": str(index), "text": " ".join(draw.choices(passages[label], k=4) + coined), "label": label}
 
 
+def rare_f1(test: Path) -> float:
+    return float(next(c["f1"] for c in json.loads(latenta("evaluate", test))["classes"] if c["label"] == "rare"))
+
+
 def scale() -> None:
     # Twenty newsgroups, the rare class, and the encoded files that one group is full of.
     table("`fit --topics 22`", "MB", "Seconds", "MiB", "F1 of the class with 0.5%")
@@ -131,8 +154,9 @@ def scale() -> None:
     for count in [10_000, 100_000, 1_000_000]:
         train = save(itertools.islice(recombined(), count), Path("train.jsonl"))
         seconds, memory = run(LATENTA, "fit", train, "--topics", 22, runs=1)
-        rare = next(c for c in json.loads(latenta("evaluate", test))["classes"] if c["label"] == "rare")
-        line(f"{count:,} documents", train.stat().st_size // 10**6, seconds, round(memory), rare["f1"])
+        line(f"{count:,} documents", train.stat().st_size // 10**6, seconds, round(memory), rare_f1(test))
+    seconds, memory = run("sh", "-c", 'cat "$1" | "$0" fit - --topics 22', LATENTA, train, runs=1)
+    line("The million, from a pipe", train.stat().st_size // 10**6, seconds, round(memory), rare_f1(test))
     table("`classify`, one long document", "Seconds", "MiB")
     for megabytes in [2, 20]:
         text = " ".join(row["text"] for row in itertools.islice(recombined(), 1000 * megabytes))
@@ -144,6 +168,6 @@ if __name__ == "__main__":
     os.environ["LATENTA_CORPORA"] = str(corpora().resolve())
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for job in [peers, features, formats, scale]:
+        for job in [peers, threads, features, formats, scale]:
             if job.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 job()
