@@ -31,10 +31,10 @@ impl Floats {
             return Ok(Self { lines: vec![f32x16::ZERO; bytes.div_ceil(size_of::<f32x16>())], pages: None, len });
         }
         let pages = MmapMut::map_anon(bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(io::ErrorKind::OutOfMemory)?)?;
-        // A last huge page that would be mostly empty is left to small ones.
+        // A last huge page that would not be nearly full is left to small ones.
         #[cfg(target_os = "linux")]
         let _only_a_hint =
-            pages.advise_range(memmap2::Advice::HugePage, 0, (bytes + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE);
+            pages.advise_range(memmap2::Advice::HugePage, 0, (bytes + HUGE_PAGE / 8) / HUGE_PAGE * HUGE_PAGE);
         Ok(Self { lines: Vec::new(), pages: Some(pages), len })
     }
 
