@@ -44,14 +44,13 @@ fn engine(criterion: &mut Criterion) {
     let model = params.fit_corpus(&corpus, &()).unwrap().model;
     let rows = Vec::from_iter(documents.iter().map(|document| model.term_weights(&document.text)));
     let matrix = SparseMatrix::from_rows(model.terms().len(), rows.clone()).unwrap();
-    // With no term to look up or project, classifying is tokenising.
-    let blind = Model::params().topics(1).fit(["zzzz"]).unwrap();
 
     let mut group = criterion.benchmark_group("engine");
     group.sample_size(10).warm_up_time(Duration::from_millis(500)).measurement_time(Duration::from_secs(2));
     group.throughput(Throughput::Bytes(documents.iter().map(|document| document.text.len() as u64).sum()));
     let options = ClassifyOptions::default();
-    group.bench_function("tokenise", |bench| bench.iter(|| blind.classify_batch(&documents, &options).unwrap()));
+    let terms = |document: &Document| model.term_weights(&document.text).len();
+    group.bench_function("tokenise", |bench| bench.iter(|| documents.par_iter().map(terms).sum::<usize>()));
     group.bench_function("sparse product", |bench| bench.iter(|| model.space().transform(&matrix).unwrap()));
     group.bench_function("svd", |bench| bench.iter(|| Lsa::new().iterations(3).fit(&matrix).unwrap()));
     group.bench_function("classify", |bench| bench.iter(|| model.classify_batch(&documents, &options).unwrap()));
