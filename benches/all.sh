@@ -1,11 +1,11 @@
 #!/bin/sh
-# Reproduces every figure in docs/, in about 40 minutes on two cores. Run it in a virtual environment, on an idle
-# machine, with LATENTA_CORPORA naming the folder of the corpora. It needs GNU time and fasttext.
+# Reproduces every figure in docs/, in about 25 minutes on two cores. Run it in a virtual environment, on an idle
+# machine, with LATENTA_CORPORA naming the folder of the corpora. It needs GNU time and fasttext, and
+# empties target/release to time a cold build.
 set -eu
 cd "$(dirname "$0")/.."
 : "${LATENTA_CORPORA:?name the folder of the corpora}"
 
-# The first figure is the time of a cold build.
 cargo fetch --locked
 cargo clean --release
 time -p cargo build --release --quiet
