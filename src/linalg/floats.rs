@@ -41,6 +41,7 @@ impl Floats {
     /// Takes a new length. Only a shorter one keeps the values.
     pub fn resize(&mut self, len: usize) {
         if len > self.capacity().len() {
+            // The old memory goes first, so that both are never held.
             *self = Self::default();
             *self = Self::zeros(len);
         }
@@ -70,17 +71,11 @@ impl DerefMut for Floats {
     }
 }
 
-impl From<&[f32]> for Floats {
-    fn from(values: &[f32]) -> Self {
-        let mut floats = Self::zeros(values.len());
-        floats.copy_from_slice(values);
-        floats
-    }
-}
-
 impl Clone for Floats {
     fn clone(&self) -> Self {
-        Self::from(&self[..])
+        let mut copy = Self::zeros(self.len);
+        copy.copy_from_slice(self);
+        copy
     }
 }
 

@@ -96,7 +96,7 @@ impl Plan {
         let pins = pins.iter().map(|pin| pin.and_then(|_| owners.iter().position(|owner| owner == pin))).collect();
         let total = match (extra, anchors.len()) {
             // One category has nothing to be told apart from, so the rest of the corpus becomes clusters without a topic.
-            (0, 1) => Quest::new(None, params.seed).divide(points).count,
+            (0, 1) => Quest::new(None, params.seed).count(points).0,
             (_, live) if live + extra > points.len() && extra > 0 => {
                 return Err(Error::TooFewDocuments { topics: categories.len() + extra, documents: points.len() });
             }

@@ -19,6 +19,10 @@ pub(super) struct Survey<'a> {
     pub verdicts: Vec<Verdict>,
     /// The leaf that each document's label names, if labels are used.
     pub pins: Vec<Option<Leaf>>,
+    /// Where each document is: by its label, or else by the model's answer.
+    pub leaves: Vec<Leaf>,
+    /// For each leaf of each part, how many distinct documents show that it is alive.
+    pub present: Vec<Vec<usize>>,
     /// The model's source of sentence vectors, which remembers those of the sample.
     pub sentences: Option<Sentences>,
 }
@@ -34,26 +38,18 @@ impl<'a> Survey<'a> {
         }
         let verdicts = model.map_texts(&documents, |workspace| model.judge(workspace))?;
         let labels = documents.iter().map(|document| document.usable_label().filter(|_| use_labels));
-        let pins = labels.zip(&verdicts).map(|(label, verdict)| leaf_named(&model, label?, verdict)).collect();
-        Ok(Self { sample, verdicts, pins, sentences: model.locator.sentences })
-    }
-
-    /// Where each document is: by its label, or else by the model's answer.
-    pub fn leaves(&self) -> impl Iterator<Item = Leaf> {
+        let pins: Vec<_> = labels.zip(&verdicts).map(|(label, verdict)| leaf_named(&model, label?, verdict)).collect();
         let leaf = |(pin, verdict): (&Option<Leaf>, &Verdict)| pin.unwrap_or(leaf_in(verdict.cluster, verdict));
-        self.pins.iter().zip(&self.verdicts).map(leaf)
-    }
+        let leaves: Vec<_> = pins.iter().zip(&verdicts).map(leaf).collect();
 
-    /// For each leaf of each of `parts`, its distinct documents. Those that fit poorly may belong to a new theme, so
-    /// they don't show that a topic is alive.
-    pub fn present(&self, parts: &[Part]) -> Vec<Vec<usize>> {
-        let leaves = |part: &Part| part.subtopics.as_ref().map_or(1, |subtopics| subtopics.ids.len());
-        let (mut present, mut seen) = (Vec::from_iter(parts.iter().map(|part| vec![0; leaves(part)])), BTreeSet::new());
-        for (index, ((part, leaf), document)) in self.leaves().zip(self.sample.documents()).enumerate() {
-            let fits = self.pins[index].is_some() || self.verdicts[index].familiarity > 0.5;
-            present[part][leaf] += usize::from(fits && seen.insert(key_of(document.text.as_bytes())));
+        let none = |part: &Part| vec![0; part.subtopics.as_ref().map_or(1, |subtopics| subtopics.ids.len())];
+        let (mut present, mut seen) = (Vec::from_iter(model.parts.iter().map(none)), BTreeSet::new());
+        for (index, &(part, leaf)) in leaves.iter().enumerate() {
+            // A document that fits poorly may belong to a new theme.
+            let fits = pins[index].is_some() || verdicts[index].familiarity > 0.5;
+            present[part][leaf] += usize::from(fits && seen.insert(key_of(documents[index].text.as_bytes())));
         }
-        present
+        Ok(Self { sample, verdicts, pins, leaves, present, sentences: model.locator.sentences })
     }
 }
 

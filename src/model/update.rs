@@ -50,12 +50,12 @@ impl<'a> Refit<'a> {
     fn new(old: &'a Model, survey: &'a Survey, topics: Vec<usize>) -> Self {
         let is_kept = |&part: &usize| old.parts[part].topic.is_none_or(|topic| topics.contains(&topic));
         let parts = (0..old.parts.len()).filter(is_kept).collect();
-        Self { old, survey, topics, parts, leaves: survey.leaves().collect() }
+        Self { old, survey, topics, parts, leaves: survey.leaves.clone() }
     }
 
     fn run(mut self, corpus: &Corpus, progress: &dyn Progress) -> Result<Fitted> {
         let Self { old, survey: survey @ Survey { sample, .. }, .. } = self;
-        let (leaves, memories) = old.memories(&self.parts, &survey.present(&old.parts));
+        let (leaves, memories) = old.memories(&self.parts, &survey.present);
         self.leaves.extend(leaves);
         let is_pinned = |source: usize| survey.pins.get(source).is_none_or(Option::is_some);
         let material = Material {

@@ -53,7 +53,7 @@ impl Quest {
     }
 
     /// The number of topics; if it had to be chosen, also the division that showed it and the score of each number.
-    fn count(self, points: &Points) -> (usize, Option<Partition>, Vec<CountScore>) {
+    pub fn count(self, points: &Points) -> (usize, Option<Partition>, Vec<CountScore>) {
         let Some(count) = self.count else {
             let (partition, scores) = choose(points, self.is_for_subtopics, self.seed);
             return (partition.count, Some(partition), scores);

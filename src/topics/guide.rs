@@ -55,13 +55,17 @@ impl Anchor {
     pub fn is_foreign(&self, rows: &[usize]) -> bool {
         let rate = |users: usize, all: usize| users as f32 / all as f32;
         let here = rows.iter().filter(|&&row| self.hits.get(row).is_some_and(|&hit| hit > 0.0)).count();
-        self.hits.is_empty()
-            || rate(here, rows.len()) <= 0.5 * rate(self.hits.iter().filter(|&&hit| hit > 0.0).count(), self.hits.len())
+        self.hits.is_empty() || rate(here, rows.len()) <= 0.5 * rate(self.users(), self.hits.len())
+    }
+
+    /// How many documents use the seeds.
+    fn users(&self) -> usize {
+        self.hits.iter().filter(|&&hit| hit > 0.0).count()
     }
 
     /// ln of how many documents use the seeds, a rough measure of the category's size.
     fn log_size(&self) -> Option<f32> {
-        let users = self.hits.iter().filter(|&&hit| hit > 0.0).count();
+        let users = self.users();
         (users > 0).then(|| (users as f32 + 1.0).ln())
     }
 }
