@@ -47,6 +47,7 @@ pub mod search;
 #[cfg(feature = "server")]
 pub mod server;
 mod spelled;
+pub mod stories;
 mod text;
 mod topics;
 

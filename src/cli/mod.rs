@@ -16,6 +16,7 @@ mod rows;
 mod saving;
 mod search;
 mod serve;
+mod stories;
 mod topics;
 mod update;
 mod vectors;
@@ -63,6 +64,7 @@ enum Command {
     Evaluate(evaluate::Args),
     Topics(topics::Args),
     Update(update::Args),
+    Stories(stories::Args),
     Search(search::Args),
     Vectors(vectors::Args),
     Report(report::Args),
@@ -124,6 +126,7 @@ fn dispatch(cli: Cli, context: &Context) -> Result<()> {
         Command::Evaluate(args) => evaluate::run(args, context),
         Command::Topics(args) => topics::run(args, context),
         Command::Update(args) => update::run(args, context),
+        Command::Stories(args) => stories::run(args, context),
         Command::Search(args) => search::run(args, context),
         Command::Vectors(args) => vectors::run(args, context),
         Command::Report(args) => report::run(args, context),

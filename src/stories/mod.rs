@@ -1,0 +1,1 @@
+//! Groups the documents that report one event.
