@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::entry::{Entry, Shortlist, rival};
+use super::entry::{Entry, Shortlist, TOP, rival};
 use super::labels::Labels;
 use super::map::{MAX_DOTS, Map, Sample};
 use super::page::Page;
 use super::timeline::Timeline;
-use crate::{Answer, Choice, ClassifyOptions, Document, Model, Result};
+use crate::{Answer, Choice, ClassifyOptions, Document, Error, Model, Result};
 
 /// The bars of the histogram of confidence.
 pub(super) const BANDS: usize = 20;
@@ -67,15 +67,39 @@ impl<'m> Report<'m> {
 
     /// Classifies the next documents and counts them in.
     pub fn add(&mut self, documents: &[Document]) -> Result<()> {
-        // The second topic is a document's rival.
-        let options = ClassifyOptions { top: 2, ..ClassifyOptions::default() };
+        let options = ClassifyOptions { top: TOP, ..ClassifyOptions::default() };
         // In parts, so that the sample fills early and few documents need a vector.
         for documents in documents.chunks(MAX_DOTS) {
-            for (document, answer) in documents.iter().zip(&self.sample.classify(self.model, documents, options)?) {
-                self.count(document, answer);
-                self.timeline.add(document.date, answer.topic_id);
-                self.labels.add(document, answer);
-            }
+            let known = self.sample.add(self.model, documents)?;
+            let others = documents.iter().zip(&known).filter(|(_, answer)| answer.is_none());
+            let others = Vec::from_iter(others.map(|(document, _)| document));
+            let mut others = self.model.classify_batch(&others, &options)?.into_iter();
+            let answers = Vec::from_iter(known.into_iter().filter_map(|answer| answer.or_else(|| others.next())));
+            self.count_all(documents, &answers)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`add`](Self::add), for documents that the model has classified already, with `top: 2` and otherwise the
+    /// default options. Only those that enter the map's sample are read again, for their vectors.
+    pub fn add_answers(&mut self, documents: &[Document], answers: &[Answer<'m>]) -> Result<()> {
+        if answers.len() != documents.len() {
+            let rule = format!("{}, one for each document", documents.len());
+            return Err(Error::invalid("the number of answers", answers.len(), rule));
+        }
+        for (documents, answers) in documents.chunks(MAX_DOTS).zip(answers.chunks(MAX_DOTS)) {
+            self.sample.add(self.model, documents)?;
+            self.count_all(documents, answers)?;
+        }
+        Ok(())
+    }
+
+    fn count_all(&mut self, documents: &[Document], answers: &[Answer<'m>]) -> Result<()> {
+        for (document, answer) in documents.iter().zip(answers) {
+            self.count(document, answer);
+            self.sample.count(answer);
+            self.timeline.add(document.date, answer.topic_id);
+            self.labels.add(document, answer);
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ use crate::{Answer, Choice, Document, excerpt};
 const MAX_ID_BYTES: usize = 120;
 const MAX_URL_BYTES: usize = 500;
 const MAX_HEADING_BYTES: usize = 120;
+/// The topics to list in an answer: the document's own, and the runner-up.
+pub const TOP: usize = 2;
 /// A topic that is less likely than this is not worth naming.
 const LEAST_RIVAL: f32 = 0.01;
 

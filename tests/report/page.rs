@@ -31,6 +31,16 @@ fn sizes_and_scores_are_those_of_classify_and_evaluate() {
 }
 
 #[test]
+fn answers_that_are_given_make_the_same_page() {
+    let (documents, model) = &*SAMPLE;
+    let answers = model.classify_batch(documents, &ClassifyOptions { top: 2, ..Default::default() }).unwrap();
+    let mut given = Report::new(model);
+    assert!(given.add_answers(documents, &answers[1..]).unwrap_err().to_string().contains("one for each document"));
+    given.add_answers(documents, &answers).unwrap();
+    assert!(given.finish().unwrap() == report(model, documents));
+}
+
+#[test]
 fn topics_separate_on_the_map() {
     let dots = dots(&report(&SAMPLE.1, &SAMPLE.0));
     let dots = Vec::from_iter(dots.iter().filter(|dot| !dot["topic_id"].is_null()));

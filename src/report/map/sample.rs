@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::Membership;
-use crate::report::entry::Entry;
+use crate::report::entry::{Entry, TOP};
 use crate::{Answer, ClassifyOptions, Document, Model, Reason, Result};
 
 /// More would only overlap on a screen, and finding neighbours takes time in the square of this.
@@ -36,23 +36,15 @@ impl Default for Sample<'_> {
 }
 
 impl<'m> Sample<'m> {
-    /// Classifies `documents`, and keeps those that belong in the sample. The keys are drawn first, so that each
-    /// document is read once, and only one that can enter pays for a vector and an explanation.
-    pub fn classify(
-        &mut self,
-        model: &'m Model,
-        documents: &[Document],
-        options: ClassifyOptions,
-    ) -> Result<Vec<Answer<'m>>> {
+    /// Keeps those of `documents` that belong in the sample. The keys are drawn first, so that only a document that can
+    /// enter pays for a vector and an explanation. Gives the answers of those, which need not be classified again.
+    pub fn add(&mut self, model: &'m Model, documents: &[Document]) -> Result<Vec<Option<Answer<'m>>>> {
         let cut = self.kept.keys().next_back().filter(|_| self.kept.len() == MAX_DOTS).map_or(u64::MAX, |&key| key);
         let keys = Vec::from_iter(documents.iter().map(|_| self.random.r#gen::<u64>()));
-        let (mut entrants, mut entrant_keys, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for (document, &key) in documents.iter().zip(&keys) {
-            if key < cut { &mut entrants } else { &mut others }.push(document);
-            entrant_keys.extend((key < cut).then_some(key));
-        }
-        let (answers, vectors) =
-            model.classify_with_vectors(&entrants, &ClassifyOptions { explain: true, ..options })?;
+        let (entrants, entrant_keys): (Vec<_>, Vec<u64>) =
+            documents.iter().zip(&keys).filter(|&(_, &key)| key < cut).unzip();
+        let options = ClassifyOptions { top: TOP, explain: true, ..ClassifyOptions::default() };
+        let (answers, vectors) = model.classify_with_vectors(&entrants, &options)?;
         let sampled = |row: usize| Sampled::new(entrants[row], &answers[row], vectors.row(row).to_vec());
         let rows = (0..entrants.len()).into_par_iter().with_min_len(64);
         let sampled: Vec<_> = rows.map(|row| has_place(&answers[row]).then(|| sampled(row))).collect();
@@ -60,12 +52,13 @@ impl<'m> Sample<'m> {
         while self.kept.len() > MAX_DOTS {
             self.kept.pop_last();
         }
+        let mut answers = answers.into_iter();
+        Ok(keys.iter().map(|&key| if key < cut { answers.next() } else { None }).collect())
+    }
 
-        let (mut entrants, mut others) = (answers.into_iter(), model.classify_batch(&others, &options)?.into_iter());
-        let answers =
-            Vec::from_iter(keys.iter().filter_map(|&key| if key < cut { entrants.next() } else { others.next() }));
-        self.candidates += answers.iter().filter(|answer| has_place(answer)).count();
-        Ok(answers)
+    /// Counts a document that could have been on the map.
+    pub fn count(&mut self, answer: &Answer) {
+        self.candidates += usize::from(has_place(answer));
     }
 }
 
