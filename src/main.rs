@@ -7,5 +7,12 @@ fn main() -> std::process::ExitCode {
         libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 << 20);
     }
+    // A parser's panic on a damaged file is reported as that file's error, so it needs no message of its own.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !latenta::input::is_catching_panics() {
+            report(panic);
+        }
+    }));
     latenta::cli::run(std::env::args_os()).into()
 }

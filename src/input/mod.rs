@@ -47,6 +47,7 @@ pub use encoding_rs::Encoding;
 pub use error::{Cause, Fault, InputError};
 pub use format::Format;
 pub use formats::feed::{Feed, parse_feed};
+pub use guard::is_catching_panics;
 pub use inputs::Inputs;
 pub use options::InputOptions;
 pub use overwrite::check_output;
