@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, conflicts_with_all = ["inputs", "terms", "names"])]
     singular_values: bool,
 
-    /// Write to this file: .jsonl, .json, .csv, .tsv or .npy
+    /// Write to this file: .jsonl, .json, .csv, .tsv, .xlsx or .npy
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -100,7 +100,7 @@ struct Export {
 }
 
 enum Sink {
-    Rows(Rows),
+    Rows(Box<Rows>),
     Npy(Npy),
 }
 
@@ -113,7 +113,7 @@ impl Export {
                 ensure!(context.format.is_none(), "{} is a NumPy file; leave out --format", path.display());
                 Sink::Npy(Npy::create(path, dims)?)
             }
-            None => Sink::Rows(context.rows(args.output.as_deref())?.columns(&columns)),
+            None => Sink::Rows(context.rows(args.output.as_deref())?.columns(&columns).into()),
         };
         let names = args.names.as_deref().map(|path| Rows::create(Some(path), None, &context.console)).transpose()?;
         Ok(Self { columns, sink, names: names.map(|rows| rows.columns([key])) })

@@ -98,3 +98,86 @@ fn an_output_replaces_neither_an_input_nor_the_model() {
     }
     desk.refuses("update train.jsonl -o train.jsonl --overwrite", "not a model");
 }
+
+#[test]
+fn a_workbook_keeps_every_cell_and_csv_says_how_many_it_changed() {
+    use calamine::{Data, Reader};
+    let desk = Desk::with_model();
+    let row = json!({
+        "id": "007", "text": "@helpdesk goal", "sum": "=1+1", "lines": " a\r\nb_x000D_ ", "stars": -2.5, "seen": true,
+        "long": 1234567890123456789u64, "none": null,
+    });
+    desk.write("in.jsonl", row.to_string());
+    assert!(!desk.run("classify in.jsonl --keep-fields -o out.xlsx").notes.contains("apostrophe"));
+    let sheet = calamine::open_workbook_auto(desk.path("out.xlsx")).unwrap().worksheet_range_at(0).unwrap().unwrap();
+    let (rows, text) = (Vec::from_iter(sheet.rows()), |text: &str| Data::String(text.into()));
+    assert_eq!((rows.len(), &rows[0][1], &rows[0][8]), (2, &text("text"), &text("topic")));
+    assert_eq!(rows[1][..4], ["007", "@helpdesk goal", "=1+1", " a\r\nb_x000D_ "].map(text));
+    assert_eq!(rows[1][4..8], [Data::Float(-2.5), Data::Bool(true), text("1234567890123456789"), Data::Empty]);
+
+    let notes = desk.run("classify in.jsonl --keep-fields -o out.csv").notes;
+    assert!(notes.contains("2 cell(s) got a leading apostrophe") && notes.contains(".xlsx"), "{notes}");
+    desk.write("long.jsonl", json!({"text": "goal ".repeat(7000)}).to_string());
+    desk.refuses("classify long.jsonl --keep-fields -o out.xlsx", "32,767 characters");
+}
+
+#[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let desk = Desk::with_model();
+    desk.write("other.latenta", desk.bytes("model.latenta"));
+    desk.write("store.csv", b"SQLite format 3\0");
+    for _ in 0..2 {
+        for line in ["report test.jsonl -o page.html", "classify test.jsonl -o rows.xlsx", "vectors --terms -o a.npy"] {
+            desk.run(line);
+        }
+    }
+    desk.refuses("report test.jsonl -o other.latenta", "holds a model");
+    desk.refuses("report test.jsonl -o train.jsonl", "holds rows");
+    desk.refuses("classify test.jsonl -o store.csv", "holds a library");
+    desk.refuses("fit test.jsonl -o new.latenta --assignments store.csv", "holds a library");
+    for name in ["other.latenta", "page.html", "rows.xlsx", "a.npy"] {
+        desk.refuses(&format!("classify test.jsonl -o {name} --format csv"), "would be lost");
+    }
+    assert!(Model::load(desk.path("other.latenta")).unwrap().save(desk.path("store.csv")).is_err());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_owner_and_permissions_and_a_read_only_one_stays() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+    let desk = Desk::with_model();
+    let path = desk.path("out.csv");
+    desk.write("out.csv", "old");
+    // Only root may do this; for anyone else the owner to keep is themselves.
+    let _ = chown(&path, Some(4321), Some(4321));
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
+    let access = || fs::metadata(&path).map(|found| (found.uid(), found.gid(), found.mode())).unwrap();
+    let before = access();
+    desk.run("classify test.jsonl -o out.csv");
+    assert!(access() == before && desk.text("out.csv").contains("topic"));
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o440)).unwrap();
+    desk.refuses("classify train.jsonl -o out.csv", "read-only");
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_output_by_name_is_added_to() {
+    let desk = Desk::with_model();
+    desk.write("log", "earlier\n");
+    let log = fs::File::options().append(true).open(desk.path("log")).unwrap();
+    Printed::of(desk.command("classify --text goal -o /dev/stdout --format csv").stdout(log).output().unwrap());
+    assert!(desk.text("log").starts_with("earlier\nid,topic"));
+}
+
+#[test]
+fn a_killed_run_leaves_no_file_behind() {
+    let desk = Desk::with_model();
+    let before = desk.files();
+    let mut child = desk.command("classify -o out.csv").stdin(Stdio::piped()).spawn().unwrap();
+    // Far more than the pipe and the reader hold, so the output has been started when this returns.
+    let rows = format!("{SPORT}\n").repeat(50_000);
+    std::io::Write::write_all(child.stdin.as_mut().unwrap(), rows.as_bytes()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(desk.files() == before);
+}

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use anyhow::{Result, bail};
+use foldhash::HashMap;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{CharEscape, CompactFormatter, Formatter};
@@ -61,12 +62,14 @@ fn joined(json: &[u8]) -> Option<String> {
 #[derive(Default)]
 pub(super) struct Columns {
     names: Vec<String>,
+    positions: HashMap<Vec<u8>, usize>,
     is_declared: bool,
 }
 
 impl Columns {
     pub fn declared(names: Vec<String>) -> Self {
-        Self { names, is_declared: true }
+        let positions = names.iter().map(|name| name.as_bytes().to_vec()).zip(0..).collect();
+        Self { names, positions, is_declared: true }
     }
 
     pub fn names(&self) -> &[String] {
@@ -79,6 +82,7 @@ impl Columns {
         for row in if self.is_declared { &[] } else { rows } {
             for (index, (key, _)) in entries(row, &mut line)?.enumerate() {
                 if self.find(key, index).is_none() {
+                    self.positions.insert(key.to_vec(), self.names.len());
                     self.names.push(String::from_utf8_lossy(key).into_owned());
                 }
             }
@@ -86,9 +90,10 @@ impl Columns {
         Ok(())
     }
 
-    /// Keys mostly come in the columns' order, so the search starts at `likely`.
+    /// Keys mostly come in the columns' order, so `likely` is tried first.
     fn find(&self, key: &[u8], likely: usize) -> Option<usize> {
-        (likely..self.names.len()).chain(0..likely.min(self.names.len())).find(|&at| self.names[at].as_bytes() == key)
+        let is_likely = self.names.get(likely).is_some_and(|name| name.as_bytes() == key);
+        if is_likely { Some(likely) } else { self.positions.get(key).copied() }
     }
 }
 
