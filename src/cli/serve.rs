@@ -8,7 +8,7 @@ use anyhow::Result;
 use super::Context;
 use super::model_args::{ModelArgs, explain_missing};
 use crate::library::ModelFile;
-use crate::server::{self, DEFAULT_ADDRESS, Event, Server, ServerError, ServerOptions};
+use crate::server::{self, Event, Server, ServerError, ServerOptions};
 
 /// Serve the model, and a library, as pages, feeds and a JSON API
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub(super) struct Args {
     library: Option<PathBuf>,
 
     /// Host and port, or a port on this machine alone; any but a loopback address needs a token
-    #[arg(long, value_name = "ADDRESS", default_value_t = DEFAULT_ADDRESS, value_parser = address)]
+    #[arg(long, value_name = "ADDRESS", default_value_t = ServerOptions::default().listen, value_parser = address)]
     listen: SocketAddr,
 
     /// The secret that clients must show; other users can see a flag, so prefer the variable

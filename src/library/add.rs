@@ -4,15 +4,16 @@ use rusqlite::{Connection, params};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::assignment::Assignment;
+use super::assignment::StoredAnswer;
 use super::identity::{Arrival, Identity, counts_afresh};
-use super::record::Verdict;
-use super::sorter::Placement;
-use super::{Library, Result, Sorter, now};
+use super::{Library, LoadedModel, Result, now};
 use crate::Document;
 
 /// What became of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub enum Outcome {
     /// It was stored.
     New,
@@ -24,6 +25,8 @@ pub enum Outcome {
 
 /// The receipt for one document, which is on the disk by the time that this exists.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct Added {
     /// Its id in the library: its own, with a suffix if another document has that.
     pub id: String,
@@ -31,29 +34,29 @@ pub struct Added {
     pub outcome: Outcome,
     /// Its topic.
     #[serde(flatten)]
-    pub verdict: Verdict,
+    pub assignment: Assignment,
 }
 
 impl Library {
-    /// Stores all of `documents` or none, and gives a receipt for each. They are classified if `sorter` is the model
-    /// that the library has adopted; otherwise the next [`adopt`](Self::adopt) does it.
-    pub fn add(&mut self, documents: &[Document], sorter: Option<&Sorter>) -> Result<Vec<Added>> {
-        self.store(&Vec::from_iter(documents.iter().map(Arrival::added)), sorter, |_| Ok(()))
+    /// Stores all of `documents` or none, and gives a receipt for each. They are classified if `loaded` is the model
+    /// that the library has adopted; otherwise the next [`set_model`](Self::set_model) does it.
+    pub fn add(&mut self, documents: &[Document], loaded: Option<&LoadedModel>) -> Result<Vec<Added>> {
+        self.store(&Vec::from_iter(documents.iter().map(Arrival::added)), loaded, |_| Ok(()))
     }
 
     /// `also` runs in the same transaction.
     pub(super) fn store(
         &self,
         arrivals: &[Arrival],
-        sorter: Option<&Sorter>,
+        loaded: Option<&LoadedModel>,
         also: impl FnOnce(&Connection) -> Result<()>,
     ) -> Result<Vec<Added>> {
         // Classifying can be slow, so it is done before taking the lock, and only for what is not stored yet.
         let identify = |arrival: &Arrival| arrival.identify(&self.db, i64::MAX);
         let expected = self.snapshot(|| arrivals.iter().map(identify).collect::<Result<Vec<_>>>())?;
-        let mut placements = sorter.map_or(Ok(Vec::new()), |sorter| place_unknown(arrivals, &expected, sorter))?;
+        let mut placements = loaded.map_or(Ok(Vec::new()), |loaded| place_unknown(arrivals, &expected, loaded))?;
         let db = self.write()?;
-        if !sorter.map_or(Ok(false), |sorter| self.is_sorted_by(sorter))? {
+        if !loaded.map_or(Ok(false), |loaded| self.is_classified_by(loaded))? {
             placements.clear();
         }
         let settled = if counts_afresh(arrivals, &expected) { 0 } else { super::last_number(&db)? };
@@ -70,8 +73,8 @@ impl Library {
                     "INSERT INTO signs VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2 WHERE document != ?2";
                 db.prepare_cached(sql)?.execute([sign, number])?;
             }
-            let (id, verdict) = self.verdict_at(number)?;
-            receipts.push(Added { id, outcome, verdict });
+            let (id, assignment) = self.assignment_at(number)?;
+            receipts.push(Added { id, outcome, assignment });
         }
         also(&db)?;
         db.commit()?;
@@ -79,10 +82,14 @@ impl Library {
     }
 }
 
-fn place_unknown(arrivals: &[Arrival], expected: &[Identity], sorter: &Sorter) -> Result<Vec<Option<Placement>>> {
+fn place_unknown(
+    arrivals: &[Arrival],
+    expected: &[Identity],
+    loaded: &LoadedModel,
+) -> Result<Vec<Option<StoredAnswer>>> {
     let unknown = || expected.iter().map(|identity| !matches!(identity, Identity::Known(_)));
     let wanted = arrivals.iter().zip(unknown()).filter_map(|(arrival, unknown)| unknown.then_some(arrival.document));
-    let mut placements = sorter.place(&Vec::from_iter(wanted))?.into_iter();
+    let mut placements = loaded.place(&Vec::from_iter(wanted))?.into_iter();
     Ok(unknown().map(|unknown| unknown.then(|| placements.next()).flatten()).collect())
 }
 
@@ -92,7 +99,7 @@ fn put(
     number: Option<i64>,
     id: &str,
     arrival: &Arrival,
-    placement: Option<&Placement>,
+    placement: Option<&StoredAnswer>,
     now: i64,
 ) -> Result<i64> {
     let Document { text, label, title, url, date, vector, .. } = arrival.document;
@@ -104,15 +111,15 @@ fn put(
     .execute(params![number, id, arrival.feed, now, date, title, url, label, other_fields(arrival.document), vector, text])?;
     let number = number.unwrap_or_else(|| db.last_insert_rowid());
 
-    let waiting = Placement::default();
-    let Placement { topic, subtopic, confidence, reason, vector } = placement.unwrap_or(&waiting);
+    let waiting = StoredAnswer::default();
+    let StoredAnswer { topic, subtopic, confidence, details, vector } = placement.unwrap_or(&waiting);
     db.prepare_cached(
-        "INSERT INTO answers (document, date, pending, model_topic, model_subtopic, model_confidence, reason)
+        "INSERT INTO answers (document, date, pending, model_topic, model_subtopic, model_confidence, details)
          VALUES (?1, ifnull(?2, ?3), ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE
          SET revision = revision + 1, date = ifnull(?2, date), pending = ?4, model_topic = ?5, model_subtopic = ?6,
-             model_confidence = ?7, reason = ?8",
+             model_confidence = ?7, details = ?8",
     )?
-    .execute(params![number, date, now, placement.is_none(), topic, subtopic, confidence, reason])?;
+    .execute(params![number, date, now, placement.is_none(), topic, subtopic, confidence, details])?;
     db.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?, ?)")?.execute(params![number, vector])?;
     Ok(number)
 }

@@ -2,14 +2,16 @@
 
 use std::fmt::{self, Display};
 
-use super::{Filter, Library, Record, Result, Shelf};
+use super::{Filter, Library, Record, Result, TopicRef};
 
 /// The entries in a feed by default: a day of a busy topic.
+#[cfg(feature = "server")]
 pub const FEED_ENTRIES: u32 = 200;
 
-/// The name of a shelf's feed, on the disk and on the server. It survives a renaming.
-pub fn feed_file(shelf: Shelf) -> String {
-    format!("{shelf}.atom")
+/// The name of a topic's feed, on the disk and on the server. It survives a renaming.
+#[cfg(feature = "server")]
+pub fn feed_file(topic: TopicRef) -> String {
+    format!("{topic}.atom")
 }
 
 /// `text` for an XML element or a quoted attribute. Characters that XML can't hold become spaces.
@@ -29,13 +31,13 @@ struct Atom<'a> {
 }
 
 impl Library {
-    /// The newest `limit` documents of a shelf as an Atom feed. `address` is where the feed itself will be.
-    pub fn atom(&self, shelf: Shelf, limit: u32, address: Option<&str>) -> Result<String> {
+    /// The newest `limit` documents of a topic as an Atom feed. `address` is where the feed itself will be.
+    pub fn atom(&self, topic: TopicRef, limit: u32, address: Option<&str>) -> Result<String> {
         self.snapshot(|| {
-            let records = self.list(&Filter { shelf: Some(shelf), limit: Some(limit), ..Filter::default() })?;
+            let records = self.list(&Filter { topic: Some(topic), limit: Some(limit), ..Filter::default() })?;
             let sql = "SELECT uid, format('%x', lineage) FROM library";
             let (uid, lineage): (String, String) = self.db.query_row(sql, [], |row| row.try_into())?;
-            Ok(Atom { uid, id: format!("{lineage}:{shelf}"), title: self.shelf_name(shelf)?, address, records }
+            Ok(Atom { uid, id: format!("{lineage}:{topic}"), title: self.topic_name(topic)?, address, records }
                 .to_string())
         })
     }

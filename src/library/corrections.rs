@@ -4,13 +4,15 @@ use foldhash::HashMap;
 use rusqlite::params;
 use serde::Serialize;
 
+use super::loaded_model::with_parents;
 use super::record::json;
-use super::sorter::with_parents;
-use super::{Library, Record, Result, Shelf};
+use super::{Library, Record, Result, TopicRef};
 use crate::{Model, Topic};
 
 /// One correction.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
 pub struct Correction {
     /// The document's id.
     pub id: String,
@@ -45,11 +47,11 @@ impl Choice {
 
 impl Library {
     /// Files a document where a person says it belongs, or with `None` gives it back to the model.
-    pub fn correct(&mut self, id: &str, shelf: Option<Shelf>) -> Result<Record> {
+    pub fn correct(&mut self, id: &str, topic: Option<TopicRef>) -> Result<Record> {
         let db = self.write()?;
         let number = self.number_of(id)?;
-        match shelf {
-            Some(shelf) => self.attach(number, shelf)?,
+        match topic {
+            Some(topic) => self.attach(number, topic)?,
             None => {
                 db.execute("DELETE FROM corrections WHERE document = ?", [number])?;
                 self.detach(number)?;
@@ -77,7 +79,7 @@ impl Library {
         let mut unmatched = 0;
         for choice in self.choices()? {
             if let Some(topic) = choice.topic_in(model) {
-                self.attach(choice.document, Shelf::Topic(topic.id))?;
+                self.attach(choice.document, TopicRef::Id(topic.id))?;
             } else {
                 self.detach(choice.document)?;
                 unmatched += 1;
@@ -102,8 +104,8 @@ impl Library {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    fn attach(&self, number: i64, shelf: Shelf) -> Result<()> {
-        let (topic, subtopic) = self.columns_of(shelf)?;
+    fn attach(&self, number: i64, topic: TopicRef) -> Result<()> {
+        let (topic, subtopic) = self.columns_of(topic)?;
         let sql = "INSERT OR REPLACE INTO corrections
                    SELECT ?1, lineage, id, name, terms FROM library LEFT JOIN topics ON id = ?2";
         self.db.prepare_cached(sql)?.execute(params![number, subtopic.or(topic)])?;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::download::{Download, Validators};
 use super::identity::Arrival;
 use super::subscriptions::shown;
-use super::{FetchOptions, Library, LibraryError, Outcome, Result, Sorter, now, timestamp};
+use super::{FetchOptions, Library, LibraryError, LoadedModel, Outcome, Result, now, timestamp};
 
 /// How fetching a feed ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -57,11 +57,11 @@ impl Due {
 }
 
 impl Library {
-    /// Fetches the subscriptions side by side, and calls `report` as each is stored or fails. `sorter` is used as in
+    /// Fetches the subscriptions side by side, and calls `report` as each is stored or fails. `loaded` is used as in
     /// [`add`](Self::add).
     pub fn fetch<E: From<LibraryError>>(
         &mut self,
-        sorter: Option<&Sorter>,
+        loaded: Option<&LoadedModel>,
         options: &FetchOptions,
         mut report: impl FnMut(Fetched) -> Result<(), E>,
     ) -> Result<(), E> {
@@ -82,7 +82,7 @@ impl Library {
                     }
                 });
             }
-            downloads.into_iter().try_for_each(|(feed, download)| report(self.receive(feed, download, sorter)?))
+            downloads.into_iter().try_for_each(|(feed, download)| report(self.receive(feed, download, loaded)?))
         })
     }
 
@@ -96,7 +96,7 @@ impl Library {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    fn receive(&self, feed: &Due, download: Download, sorter: Option<&Sorter>) -> Result<Fetched> {
+    fn receive(&self, feed: &Due, download: Download, loaded: Option<&LoadedModel>) -> Result<Fetched> {
         let mark_sound = |db: &Connection| {
             db.execute("UPDATE feeds SET fetched = ?, retry_at = NULL, error = NULL WHERE id = ?", [now(), feed.id])?;
             Ok(())
@@ -116,7 +116,7 @@ impl Library {
             }
             Download::Changed(parsed, Validators { etag, last_modified }) => {
                 // The validators go in with the entries: stored first, a crash would hide those entries for good.
-                let added = self.store(&Arrival::entries(feed.id, &parsed.documents), sorter, |db| {
+                let added = self.store(&Arrival::entries(feed.id, &parsed.documents), loaded, |db| {
                     let sql = "UPDATE feeds SET title = ?, etag = ?, last_modified = ? WHERE id = ?";
                     db.execute(sql, params![parsed.title, etag, last_modified, feed.id])?;
                     mark_sound(db)

@@ -12,7 +12,7 @@ use rusqlite_migration::{M, Migrations};
 use super::{Library, LibraryError, Result};
 
 /// Step n leads from format n − 1 to format n. A released step never changes.
-const STEPS: &[M] = &[M::up(include_str!("migrations/1.sql"))];
+const STEPS: &[M] = &[M::up(include_str!("migrations/1.sql")), M::up(include_str!("migrations/2.sql"))];
 
 /// The library format that this release writes. It upgrades every earlier one on opening.
 pub const FORMAT_VERSION: u32 = STEPS.len() as u32;
@@ -20,7 +20,7 @@ pub const FORMAT_VERSION: u32 = STEPS.len() as u32;
 const APPLICATION_ID: &[u8; 4] = b"LTNA";
 
 /// Outlasts the longest transaction, the switch to a new model, in a library of a few million documents.
-const PATIENCE: Duration = Duration::from_secs(60);
+const BUSY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Whether `path` is a library, whatever its name. Ask before opening it: on Unix, closing any handle on a file
 /// drops the locks that the process holds on it.
@@ -46,7 +46,7 @@ impl Library {
         loop {
             return match connect(path, STEPS) {
                 // SQLite doesn't wait for the lock when two programs start the same library at once.
-                Err(LibraryError::Busy) if start.elapsed() < PATIENCE => {
+                Err(LibraryError::Busy) if start.elapsed() < BUSY_TIMEOUT => {
                     std::thread::sleep(Duration::from_millis(20));
                     continue;
                 }
@@ -77,7 +77,7 @@ fn connect(path: &Path, steps: &[M]) -> Result<Connection> {
     // Made absolute, a name such as ":memory:" or "file:x" means nothing to SQLite.
     let absolute = std::path::absolute(path).map_err(|_| LibraryError::Unopenable(path.into()))?;
     let mut db = Connection::open_with_flags(absolute, OpenFlags::default())?;
-    db.busy_timeout(PATIENCE)?;
+    db.busy_timeout(BUSY_TIMEOUT)?;
     db.set_transaction_behavior(TransactionBehavior::Immediate);
     // Otherwise SQLite compiles a statement again for each new value, which doubles the time to add a document.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;

@@ -5,12 +5,13 @@ use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 use serde::Deserialize;
 
-use super::{Library, LibraryError, Record, Result, Shelf};
+use super::{Library, LibraryError, Record, Result, TopicRef};
 use crate::Error;
 
 /// The order of a list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Order {
     /// The latest date first
@@ -30,7 +31,7 @@ pub enum Order {
 #[derive(Clone, Debug, Default)]
 pub struct Filter {
     /// Only those filed here.
-    pub shelf: Option<Shelf>,
+    pub topic: Option<TopicRef>,
     /// Only those of this date or later.
     pub since: Option<Timestamp>,
     /// Only those before this date.
@@ -86,8 +87,8 @@ impl Library {
             sql.extend(value.as_ref().map(|_| format!(" AND {condition} ?")));
             values.extend(value);
         };
-        if let Some(shelf) = filter.shelf {
-            let (topic, subtopic) = self.columns_of(shelf)?;
+        if let Some(topic) = filter.topic {
+            let (topic, subtopic) = self.columns_of(topic)?;
             require("topic IS", Some(topic.into()));
             require("subtopic =", subtopic.map(Value::from));
         }

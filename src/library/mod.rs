@@ -1,29 +1,29 @@
 //! Documents and feeds in; one SQLite file that keeps them sorted by topic.
 //!
-//! A [`Library`] stores documents with or without a model. Once it has [adopted](Library::adopt) one, given as a
-//! [`Sorter`], every document has a topic or is uncategorised, and can be listed, searched and corrected. Any number
+//! A [`Library`] stores documents with or without a model. Once it has [one](Library::set_model), given as a
+//! [`LoadedModel`], every document has a topic or is uncategorised, and can be listed, searched and corrected. Any number
 //! of processes may use one file at a time.
 //!
 //! ```
-//! use latenta::library::{Filter, Library, Sorter};
+//! use latenta::library::{Filter, Library, LoadedModel};
 //! use latenta::{Document, Model};
 //!
 //! let texts = ["goal striker", "goal match", "striker match", "bread oven", "bread dough", "oven dough"];
-//! let sorter = Sorter::new(Model::params().topics(2).fit(texts)?);
+//! let loaded = LoadedModel::new(Model::params().topics(2).fit(texts)?);
 //!
 //! # let folder = tempfile::tempdir().unwrap();
 //! # let path = folder.path().join("news.sqlite");
 //! let mut library = Library::create(&path)?;
-//! library.adopt(&sorter, &())?;
-//! library.add(&[Document::new("a", "A late goal"), Document::new("b", "Bread from the oven")], Some(&sorter))?;
+//! library.set_model(&loaded, &())?;
+//! library.add(&[Document::new("a", "A late goal"), Document::new("b", "Bread from the oven")], Some(&loaded))?;
 //!
 //! assert_eq!(library.list(&Filter::default())?.len(), 2);
-//! assert_eq!(library.search(&sorter, "oven", 1)?[0].id, "b");
+//! assert_eq!(library.search(&loaded, "oven", 1)?[0].id, "b");
 //! # Ok::<(), latenta::library::LibraryError>(())
 //! ```
 
 mod add;
-mod adopt;
+mod assignment;
 mod atom;
 mod corrections;
 mod download;
@@ -32,32 +32,37 @@ mod fetch;
 mod file;
 mod identity;
 mod list;
+mod loaded_model;
 mod model_file;
 mod opml;
 mod reader;
+mod reclassify;
 mod record;
 mod search;
-mod sorter;
 mod subscriptions;
 mod topics;
 
 pub use add::{Added, Outcome};
-pub use adopt::Adoption;
-pub use atom::{FEED_ENTRIES, feed_file, xml_text};
+pub use assignment::Assignment;
+#[cfg(feature = "server")]
+pub(crate) use atom::{FEED_ENTRIES, feed_file, xml_text};
 pub use corrections::Correction;
 pub use download::FetchOptions;
 pub use error::LibraryError;
 pub use fetch::{FetchStatus, Fetched};
 pub use file::{FORMAT_VERSION, is_library};
 pub use list::{Filter, Order};
+pub use loaded_model::LoadedModel;
 pub use model_file::ModelFile;
 pub use opml::read_opml;
 pub use reader::{Labels, LibraryReader};
-pub use record::{Record, Verdict};
-pub use search::SEARCH_RESULTS;
-pub use sorter::Sorter;
-pub use subscriptions::{Subscription, web_url};
-pub use topics::{Shelf, Shelves, TopicSize};
+pub use reclassify::Reclassified;
+pub use record::Record;
+#[cfg(feature = "server")]
+pub(crate) use search::SEARCH_RESULTS;
+pub use subscriptions::Subscription;
+pub(crate) use subscriptions::web_url;
+pub use topics::{Overview, TopicRef, TopicSize};
 
 /// One connection to a library. Each thread opens its own.
 #[derive(Debug)]

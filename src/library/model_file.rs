@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::Sorter;
+use super::LoadedModel;
 use crate::{Error, Progress, Result};
 
 /// A model's file, for a program that runs long enough to see it replaced.
@@ -27,15 +27,15 @@ impl ModelFile {
     }
 
     /// Reads the model, with its embedder, so that it is known to work.
-    pub fn load(&mut self, progress: &dyn Progress) -> Result<Sorter> {
+    pub fn load(&mut self, progress: &dyn Progress) -> Result<LoadedModel> {
         self.seen = self.stamp();
-        let sorter = Sorter::load(&self.path)?;
-        if sorter.model().needs_vectors() {
+        let loaded = LoadedModel::load(&self.path)?;
+        if loaded.model().needs_vectors() {
             let path = self.path.display();
             return Err(Error::Vectors(format!("{path} needs a vector with each text; fit a model on text alone")));
         }
-        sorter.model().load_embedder(self.embedder.as_deref(), progress)?;
-        Ok(sorter)
+        loaded.model().load_embedder(self.embedder.as_deref(), progress)?;
+        Ok(loaded)
     }
 
     /// Whether the file has changed since it was last read, with success or without.

@@ -4,33 +4,11 @@ use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row};
 use serde::Serialize;
 
-use super::{Library, LibraryError, Result, timestamp, web_url};
-
-/// Where a document is filed.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// The topic's name; none if the document is uncategorised.
-    pub topic: Option<String>,
-    /// The topic's id.
-    pub topic_id: Option<u32>,
-    /// The probability that the topic is right; 1 if a person chose it.
-    pub confidence: f32,
-    /// Whether a person chose it.
-    pub corrected: bool,
-    /// Why the model gave no topic.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    /// The subtopic's name, if the topic has subtopics.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub subtopic: Option<String>,
-    /// The subtopic's id.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub subtopic_id: Option<u32>,
-}
+use super::{Assignment, Library, LibraryError, Result, timestamp, web_url};
 
 /// A document with its topic.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema), schema(as = Document))]
 #[non_exhaustive]
 pub struct Record {
     /// Unique in the library.
@@ -40,12 +18,13 @@ pub struct Record {
     pub similarity: Option<f32>,
     /// Its topic.
     #[serde(flatten)]
-    pub verdict: Verdict,
+    pub assignment: Assignment,
     /// When it was published, or else when it was first stored.
+    #[cfg_attr(feature = "server", schema(value_type = String, format = DateTime))]
     pub date: Timestamp,
     /// Its title.
     pub title: Option<String>,
-    /// Its address as it came, which may be of any scheme; see [`link`](Self::link).
+    /// Its address as it came, which may be of any scheme.
     pub url: Option<String>,
     /// The title, or else the host, of the feed that brought it.
     pub source: Option<String>,
@@ -55,6 +34,7 @@ pub struct Record {
     pub text: String,
     /// The other columns of its source row.
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
+    #[cfg_attr(feature = "server", schema(value_type = Object))]
     pub fields: serde_json::Map<String, serde_json::Value>,
     /// When this version of it was stored.
     #[serde(skip)]
@@ -82,12 +62,14 @@ impl Record {
     }
 }
 
-/// A query for one document: its id, the columns of its [`Verdict`], and then `$more`.
+/// A query for one document: its id, the columns of its [`Assignment`], and then `$more`.
 macro_rules! select {
     ($more:literal) => {
         concat!(
             "SELECT d.id, t.name, a.topic, a.confidence, a.corrected,
-                    iif(a.corrected, NULL, iif(a.pending, 'not classified yet', a.reason)), s.name, a.subtopic",
+                    CASE WHEN a.corrected THEN iif(a.subtopic IS NULL, NULL, json_object('subtopic_confidence', 1.0))
+                         WHEN a.pending THEN json_object('reason', 'not classified yet') ELSE a.details END,
+                    s.name, a.subtopic",
             $more,
             " FROM answers a JOIN documents d ON d.number = a.document LEFT JOIN feeds f ON f.id = d.feed
               LEFT JOIN topics t ON t.id = a.topic LEFT JOIN topics s ON s.id = a.subtopic WHERE a.document = ?"
@@ -111,8 +93,8 @@ impl Library {
             .ok_or_else(|| LibraryError::UnknownDocument(id.into()))
     }
 
-    pub(super) fn verdict_at(&self, number: i64) -> Result<(String, Verdict)> {
-        Ok(self.db.prepare_cached(select!(""))?.query_row([number], |row| Ok((row.get(0)?, verdict(row)?)))?)
+    pub(super) fn assignment_at(&self, number: i64) -> Result<(String, Assignment)> {
+        Ok(self.db.prepare_cached(select!(""))?.query_row([number], |row| Ok((row.get(0)?, assignment(row)?)))?)
     }
 
     pub(super) fn record_at(&self, number: i64) -> Result<Record> {
@@ -124,7 +106,7 @@ impl Library {
             Ok(Record {
                 id: row.get(0)?,
                 similarity: None,
-                verdict: verdict(row)?,
+                assignment: assignment(row)?,
                 date: timestamp(row.get(8)?),
                 title: row.get(9)?,
                 url: row.get(10)?,
@@ -139,13 +121,13 @@ impl Library {
     }
 }
 
-fn verdict(row: &Row) -> rusqlite::Result<Verdict> {
-    Ok(Verdict {
+fn assignment(row: &Row) -> rusqlite::Result<Assignment> {
+    Ok(Assignment {
         topic: row.get(1)?,
         topic_id: row.get(2)?,
         confidence: row.get(3)?,
         corrected: row.get(4)?,
-        reason: row.get(5)?,
+        details: json(row, 5)?,
         subtopic: row.get(6)?,
         subtopic_id: row.get(7)?,
     })

@@ -2,19 +2,22 @@
 
 use rusqlite::OptionalExtension;
 
-use super::sorter::unpack;
-use super::{Library, LibraryError, Record, Result, Sorter};
+use super::loaded_model::unpack;
+use super::{Library, LibraryError, LoadedModel, Record, Result};
 use crate::AsText;
 use crate::search::{Ranking, SearchError, query_vector};
 
 /// How many results a search gives unless told.
+#[cfg(feature = "server")]
 pub const SEARCH_RESULTS: u32 = 10;
 
 impl Library {
-    /// The `top` documents nearest in meaning to `query`, best first. `sorter` must be the adopted model.
-    pub fn search(&self, sorter: &Sorter, query: impl AsText, top: usize) -> Result<Vec<Record>> {
-        let ranking = Ranking::new(&query_vector(sorter.model(), query)?, top)?;
-        self.snapshot(|| if self.is_sorted_by(sorter)? { self.rank(ranking, 0) } else { Err(LibraryError::OtherModel) })
+    /// The `top` documents nearest in meaning to `query`, best first. `loaded` must be the library's model.
+    pub fn search(&self, loaded: &LoadedModel, query: impl AsText, top: usize) -> Result<Vec<Record>> {
+        let ranking = Ranking::new(&query_vector(loaded.model(), query)?, top)?;
+        self.snapshot(|| {
+            if self.is_classified_by(loaded)? { self.rank(ranking, 0) } else { Err(LibraryError::OtherModel) }
+        })
     }
 
     /// The `top` documents nearest to the one with this id, other than itself.

@@ -5,33 +5,33 @@ use std::fmt;
 use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 
+use super::loaded_model::with_parents;
 use super::record::json;
-use super::sorter::with_parents;
 use super::{Library, LibraryError, Result};
 use crate::Model;
 
 const UNCATEGORISED: &str = "uncategorised";
 const UNCATEGORISED_NAME: &str = "Uncategorised";
 
-/// Where a document can be filed. `Display` gives what [`Library::shelf`] reads.
+/// A topic, a subtopic, or none. `Display` gives what [`Library::find_topic`] reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shelf {
+pub enum TopicRef {
     /// A topic or subtopic, by its id.
-    Topic(u32),
+    Id(u32),
     /// With no matching topic.
     Uncategorised,
 }
 
-impl From<Option<u32>> for Shelf {
+impl From<Option<u32>> for TopicRef {
     fn from(topic_id: Option<u32>) -> Self {
-        topic_id.map_or(Self::Uncategorised, Self::Topic)
+        topic_id.map_or(Self::Uncategorised, Self::Id)
     }
 }
 
-impl fmt::Display for Shelf {
+impl fmt::Display for TopicRef {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Topic(id) => id.fmt(formatter),
+            Self::Id(id) => id.fmt(formatter),
             Self::Uncategorised => formatter.write_str(UNCATEGORISED),
         }
     }
@@ -39,6 +39,7 @@ impl fmt::Display for Shelf {
 
 /// A topic of the library's model.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct TopicSize {
     /// Its id.
     pub id: u32,
@@ -52,8 +53,9 @@ pub struct TopicSize {
 
 /// The library in figures.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shelves {
-    /// The topics, by id; none before a model is adopted.
+#[non_exhaustive]
+pub struct Overview {
+    /// The topics, by id; none before the library has a model.
     pub topics: Vec<TopicSize>,
     /// The [lineage](crate::Model::lineage) in which their ids have their meaning.
     pub lineage: u64,
@@ -67,17 +69,17 @@ pub struct Shelves {
     pub doubtful: u32,
 }
 
-impl Shelves {
+impl Overview {
     /// Each topic with its name, and then the uncategorised.
-    pub fn named(&self) -> impl Iterator<Item = (Shelf, &str)> {
-        let topics = self.topics.iter().map(|topic| (Shelf::Topic(topic.id), topic.name.as_str()));
-        topics.chain([(Shelf::Uncategorised, UNCATEGORISED_NAME)])
+    pub fn named(&self) -> impl Iterator<Item = (TopicRef, &str)> {
+        let topics = self.topics.iter().map(|topic| (TopicRef::Id(topic.id), topic.name.as_str()));
+        topics.chain([(TopicRef::Uncategorised, UNCATEGORISED_NAME)])
     }
 }
 
 impl Library {
     /// The topics with their sizes, in a time that does not grow with the library.
-    pub fn shelves(&self) -> Result<Shelves> {
+    pub fn overview(&self) -> Result<Overview> {
         self.snapshot(|| {
             let mut query = self.db.prepare_cached(
                 "SELECT id, name, ifnull(size, 0), terms FROM topics LEFT JOIN sizes ON topic = id
@@ -94,33 +96,41 @@ impl Library {
             )?;
             let (lineage, documents, uncategorised, unreviewed, doubtful) =
                 query.query_row([], |row| row.try_into())?;
-            Ok(Shelves { topics, lineage: i64::cast_unsigned(lineage), documents, uncategorised, unreviewed, doubtful })
+            Ok(Overview {
+                topics,
+                lineage: i64::cast_unsigned(lineage),
+                documents,
+                uncategorised,
+                unreviewed,
+                doubtful,
+            })
         })
     }
 
-    /// The shelf that a person means by a topic's id, its name in any case, or "uncategorised".
-    pub fn shelf(&self, name: &str) -> Result<Shelf> {
+    /// What a person means by a topic's id, its name in any case, or "uncategorised".
+    pub fn find_topic(&self, name: &str) -> Result<TopicRef> {
         let wanted = name.trim().to_lowercase();
         if [UNCATEGORISED, "uncategorized"].contains(&&*wanted) {
-            return Ok(Shelf::Uncategorised);
+            return Ok(TopicRef::Uncategorised);
         }
         let mut query = self.db.prepare_cached("SELECT id, name FROM topics ORDER BY id")?;
         let topics: Vec<(u32, String)> = query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
         let by_id = topics.iter().find(|(id, _)| wanted.parse() == Ok(*id));
         match by_id.or_else(|| topics.iter().find(|(_, name)| name.to_lowercase() == wanted)) {
-            Some(&(id, _)) => Ok(Shelf::Topic(id)),
+            Some(&(id, _)) => Ok(TopicRef::Id(id)),
             None => Err(self.unknown_topic(name)),
         }
     }
 
-    /// What a shelf is called.
-    pub fn shelf_name(&self, shelf: Shelf) -> Result<String> {
-        Ok(self.topic_row(shelf)?.map_or_else(|| UNCATEGORISED_NAME.into(), |(_, _, name)| name))
+    /// The name of a topic.
+    pub fn topic_name(&self, topic: TopicRef) -> Result<String> {
+        Ok(self.topic_row(topic)?.map_or_else(|| UNCATEGORISED_NAME.into(), |(_, _, name)| name))
     }
 
-    /// The topic that a subtopic belongs to; any other shelf as it is.
-    pub fn top_shelf(&self, shelf: Shelf) -> Result<Shelf> {
-        Ok(self.columns_of(shelf)?.0.into())
+    /// The topic that a subtopic belongs to; any other as it is.
+    #[cfg(feature = "server")]
+    pub(crate) fn parent_topic(&self, topic: TopicRef) -> Result<TopicRef> {
+        Ok(self.columns_of(topic)?.0.into())
     }
 
     pub(super) fn replace_topics(&self, model: &Model) -> Result<()> {
@@ -134,13 +144,13 @@ impl Library {
         Ok(())
     }
 
-    /// The topic and subtopic of a document on this shelf.
-    pub(super) fn columns_of(&self, shelf: Shelf) -> Result<(Option<u32>, Option<u32>)> {
-        Ok(self.topic_row(shelf)?.map_or((None, None), |(id, parent, _)| (parent.or(Some(id)), parent.and(Some(id)))))
+    /// The topic and subtopic of a document that is filed here.
+    pub(super) fn columns_of(&self, topic: TopicRef) -> Result<(Option<u32>, Option<u32>)> {
+        Ok(self.topic_row(topic)?.map_or((None, None), |(id, parent, _)| (parent.or(Some(id)), parent.and(Some(id)))))
     }
 
-    fn topic_row(&self, shelf: Shelf) -> Result<Option<(u32, Option<u32>, String)>> {
-        let Shelf::Topic(id) = shelf else { return Ok(None) };
+    fn topic_row(&self, topic: TopicRef) -> Result<Option<(u32, Option<u32>, String)>> {
+        let TopicRef::Id(id) = topic else { return Ok(None) };
         let mut query = self.db.prepare_cached("SELECT id, parent, name FROM topics WHERE id = ?")?;
         let row = query.query_row([id], |row| row.try_into()).optional()?;
         row.map(Some).ok_or_else(|| self.unknown_topic(&id.to_string()))

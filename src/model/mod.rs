@@ -31,7 +31,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-pub use answer::{Answer, Choice, ClassifyOptions, Reason, Tally};
+pub use answer::{Answer, AnswerField, Choice, ClassifyOptions, FieldKind, FieldValue, Presence, Reason, Tally};
 pub use categories::Category;
 pub use changes::{Change, Trend};
 pub use corpus::Corpus;

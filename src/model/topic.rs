@@ -7,6 +7,7 @@ use crate::topics::CountScore;
 
 /// A topic or subtopic.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Topic {
     /// Stays the same through edits and updates, and is never given to another topic.
@@ -26,11 +27,13 @@ pub struct Topic {
     /// The ids of the topics that were merged into it.
     pub merged: Vec<u32>,
     /// Its subtopics, if any were asked for and it is large enough.
+    #[cfg_attr(feature = "server", schema(no_recursion))]
     pub subtopics: Vec<Topic>,
 }
 
 /// A typical document of a topic.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Example {
     /// The document's id.
     pub id: String,

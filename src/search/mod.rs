@@ -23,7 +23,9 @@ mod documents;
 mod ranking;
 mod terms;
 
-pub use documents::{Search, query_vector};
+pub use documents::Search;
+#[cfg(feature = "library")]
+pub(crate) use documents::query_vector;
 pub use ranking::{Hit, Ranking};
 pub use terms::nearest_terms;
 

@@ -11,7 +11,7 @@ use super::failure::{Failure, Reply, Result};
 use super::metrics::Metrics;
 use super::{Event, Limits, ServerError, ServerOptions};
 use crate::Progress;
-use crate::library::{Library, LibraryError, ModelFile, Record, Sorter};
+use crate::library::{Library, LibraryError, LoadedModel, ModelFile, Record};
 
 pub(super) type Shared = State<Arc<App>>;
 
@@ -21,12 +21,12 @@ pub(super) struct App {
     pub metrics: Metrics,
     /// Held while the file is read or rewritten.
     pub file: Mutex<ModelFile>,
-    /// The newest sound model. A request keeps the one that it started with.
-    pub current: Mutex<Arc<Sorter>>,
-    /// The one that the library has adopted, which is older while the library is classified anew.
-    pub adopted: Mutex<Arc<Sorter>>,
-    /// Held while the library adopts a model.
-    pub adopting: Mutex<()>,
+    /// The newest model that loaded. A request keeps the one that it started with.
+    pub current: Mutex<Arc<LoadedModel>>,
+    /// The model of the library's answers, which is older while the library is being reclassified.
+    pub library_model: Mutex<Arc<LoadedModel>>,
+    /// Held while the library is being reclassified.
+    pub reclassifying: Mutex<()>,
     library: Option<PathBuf>,
     idle: Mutex<Vec<Library>>,
     on_event: Box<dyn Fn(Event) + Send + Sync>,
@@ -40,28 +40,28 @@ impl App {
         progress: &dyn Progress,
         on_event: Box<dyn Fn(Event) + Send + Sync>,
     ) -> Result<Self, ServerError> {
-        let sorter = Arc::new(file.load(progress)?);
+        let loaded = Arc::new(file.load(progress)?);
         let app = Self {
             access,
             limits: options.limits,
             metrics: Metrics::default(),
             file: Mutex::new(file),
-            adopted: Mutex::new(sorter.clone()),
-            current: Mutex::new(sorter),
-            adopting: Mutex::default(),
+            library_model: Mutex::new(loaded.clone()),
+            current: Mutex::new(loaded),
+            reclassifying: Mutex::default(),
             idle: Mutex::new(options.library.iter().map(Library::create).collect::<Result<_, _>>()?),
             library: options.library,
             on_event,
         };
-        app.sort_library(progress)?;
+        app.reclassify_library(progress)?;
         Ok(app)
     }
 
-    pub fn tell(&self, event: Event) {
+    pub fn report(&self, event: Event) {
         (self.on_event)(event);
     }
 
-    pub fn sorter(&self) -> Arc<Sorter> {
+    pub fn loaded(&self) -> Arc<LoadedModel> {
         lock(&self.current).clone()
     }
 
@@ -69,8 +69,8 @@ impl App {
         self.library.is_some()
     }
 
-    /// Lends a connection to the library, if there is one.
-    pub fn lend<T, E: From<LibraryError>>(
+    /// Runs `work` with a pooled connection, if the server has a library.
+    pub fn with_library<T, E: From<LibraryError>>(
         &self,
         work: impl FnOnce(&mut Library) -> Result<T, E>,
     ) -> Result<Option<T>, E> {
@@ -86,24 +86,24 @@ impl App {
     }
 
     /// Does slow `work` off the threads that serve connections.
-    pub async fn aside(self: Arc<Self>, work: impl FnOnce(&App) -> Reply + Send + 'static) -> Reply {
+    pub async fn blocking(self: Arc<Self>, work: impl FnOnce(&App) -> Reply + Send + 'static) -> Reply {
         // Boxed, or tokio's task would be compiled anew for each caller.
         let work: Box<dyn FnOnce() -> Reply + Send> = Box::new(move || work(&self));
         tokio::task::spawn_blocking(work).await.map_err(Failure::internal)?
     }
 
-    /// Does `work` aside, on the library.
+    /// Runs `work` on a blocking thread, with a connection to the library.
     pub async fn in_library(self: Arc<Self>, work: impl FnOnce(&App, &mut Library) -> Reply + Send + 'static) -> Reply {
         let none = || Failure::new(StatusCode::NOT_FOUND, "this server has no library; start it with --library");
-        self.aside(move |app| app.lend(|library| work(app, library))?.ok_or_else(none)).await
+        self.blocking(move |app| app.with_library(|library| work(app, library))?.ok_or_else(none)).await
     }
 
     /// Searches with whichever model the library's vectors come from.
     pub fn search(&self, library: &Library, query: &str, top: usize) -> Result<Vec<Record>, LibraryError> {
         library.snapshot(|| {
-            let current = self.sorter();
-            let sorter = if library.is_sorted_by(&current)? { current } else { lock(&self.adopted).clone() };
-            library.search(&sorter, query, top)
+            let current = self.loaded();
+            let loaded = if library.is_classified_by(&current)? { current } else { lock(&self.library_model).clone() };
+            library.search(&loaded, query, top)
         })
     }
 

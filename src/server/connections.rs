@@ -17,7 +17,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Event;
 use super::app::App;
-use super::impatient::Impatient;
+use super::timeout_stream::TimeoutStream;
 
 const HEAD_BYTES: usize = 64 << 10;
 
@@ -29,12 +29,12 @@ pub(super) async fn serve(
     shutdown: impl Future<Output = ()>,
 ) -> io::Result<()> {
     let (listener, limits) = (TcpListener::from_std(listener)?, app.limits);
-    let (places, graceful) = (Arc::new(Semaphore::new(limits.connections)), GracefulShutdown::new());
+    let (permits, graceful) = (Arc::new(Semaphore::new(limits.connections)), GracefulShutdown::new());
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.head_time).max_header_size(HEAD_BYTES).half_close(true);
     let accept = async {
-        app.tell(Event::Listening(address));
-        while let Ok(place) = places.clone().acquire_owned().await {
+        app.report(Event::Listening(address));
+        while let Ok(permit) = permits.clone().acquire_owned().await {
             // Accepting fails when the process is out of files, which passes as connections close.
             let Ok((stream, _)) = listener.accept().await else {
                 sleep(Duration::from_millis(50)).await;
@@ -43,16 +43,16 @@ pub(super) async fn serve(
             let (http, watcher, service) = (http.clone(), graceful.watcher(), TowerToHyperService::new(router.clone()));
             tokio::spawn(async move {
                 let _ = stream.set_nodelay(true);
-                let io = TokioIo::new(Impatient::new(stream, limits.body_time));
+                let io = TokioIo::new(TimeoutStream::new(stream, limits.body_time));
                 let _ = watcher.watch(http.serve_connection(io, service)).await;
-                drop(place);
+                drop(permit);
             });
         }
     };
     // In this order, so that signals are caught from the moment that the address is announced.
     tokio::select! { biased; () = pin!(shutdown) => {}, () = accept => {} }
     drop(listener);
-    app.tell(Event::Stopping);
+    app.report(Event::Stopping);
     let _ = timeout(limits.body_time, graceful.shutdown()).await;
     Ok(())
 }

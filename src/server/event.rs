@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::SocketAddr;
 
 use crate::Error;
-use crate::library::Adoption;
+use crate::library::Reclassified;
 
 /// What the person who runs the server should hear. `Display` gives one line.
 #[derive(Debug)]
@@ -17,17 +17,17 @@ pub enum Event {
     /// The replaced model file is bad.
     KeptModel(Error),
     /// It has classified documents of the library.
-    Adopted(Adoption),
+    Reclassified(Reclassified),
     /// Something failed that was not a client's fault.
     Fault(String),
-    /// It is finishing the requests in hand.
+    /// It is finishing the requests in progress.
     Stopping,
 }
 
 impl Event {
     /// Whether something needs putting right.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::KeptModel(_) | Self::Fault(_) | Self::Adopted(Adoption { unmatched: 1.., .. }))
+        matches!(self, Self::KeptModel(_) | Self::Fault(_) | Self::Reclassified(Reclassified { unmatched: 1.., .. }))
     }
 }
 
@@ -37,9 +37,9 @@ impl fmt::Display for Event {
             Self::Listening(address) => write!(out, "listening on http://{address}"),
             Self::Reloaded => write!(out, "loaded the new model"),
             Self::KeptModel(error) => write!(out, "kept the old model: {error}"),
-            Self::Adopted(adoption) => adoption.fmt(out),
+            Self::Reclassified(reclassified) => reclassified.fmt(out),
             Self::Fault(message) => message.fmt(out),
-            Self::Stopping => write!(out, "finishing the requests in hand, then stopping"),
+            Self::Stopping => write!(out, "finishing the requests in progress, then stopping"),
         }
     }
 }

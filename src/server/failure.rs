@@ -12,11 +12,19 @@ pub(super) type Result<T, E = Failure> = std::result::Result<T, E>;
 /// What every handler gives. With one type, the machinery for running them is compiled once.
 pub(super) type Reply = Result<Response>;
 
-/// Becomes plain text, as axum's own refusals do; the gate turns both into JSON or a page.
+/// Becomes plain text, as axum's own refusals do; the middleware turns both into JSON or a page.
 #[derive(Debug)]
 pub(super) struct Failure {
     pub status: StatusCode,
     pub message: String,
+}
+
+/// A failure as a program gets it.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+#[schema(as = Error)]
+pub(super) struct ErrorBody {
+    /// The cause, and what to do.
+    pub error: String,
 }
 
 impl Failure {

@@ -13,7 +13,7 @@ use axum::response::IntoResponse;
 
 use super::app::{Shared, lock};
 use super::failure::{Failure, Reply};
-use crate::library::Shelves;
+use crate::library::Overview;
 
 /// In seconds: from one short text to a batch through an embedder.
 const BUCKETS: [f64; 11] = [0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1.0, 2.5, 10.0];
@@ -47,7 +47,7 @@ impl Metrics {
         route.seconds += seconds;
     }
 
-    fn write(&self, out: &mut String, topics: usize, library: Option<Shelves>) -> fmt::Result {
+    fn write(&self, out: &mut String, topics: usize, library: Option<Overview>) -> fmt::Result {
         let family = |out: &mut String, name, kind, help| {
             writeln!(out, "# HELP latenta_{name} {help}\n# TYPE latenta_{name} {kind}")
         };
@@ -75,10 +75,10 @@ impl Metrics {
                 writeln!(out, "latenta_{name}{{result=\"{result}\"}} {}", count.load(Relaxed))?;
             }
         }
-        let sizes = library.into_iter().flat_map(|shelves| {
+        let sizes = library.into_iter().flat_map(|overview| {
             [
-                ("library_documents", "Documents in the library.", shelves.documents as usize),
-                ("library_uncategorised", "Documents with no topic.", shelves.uncategorised as usize),
+                ("library_documents", "Documents in the library.", overview.documents as usize),
+                ("library_uncategorised", "Documents with no topic.", overview.uncategorised as usize),
             ]
         });
         for (name, help, value) in [("topics", "Topics of the model.", topics)].into_iter().chain(sizes) {
@@ -89,10 +89,15 @@ impl Metrics {
     }
 }
 
+/// Prometheus metrics
+#[utoipa::path(
+    get, path = "/metrics", operation_id = "metrics",
+    responses((status = OK, description = "Counters, histograms and gauges", body = String, content_type = "text/plain")),
+)]
 pub(super) async fn show(State(app): Shared) -> Reply {
-    app.aside(|app| {
-        let (mut out, shelves) = (String::new(), app.lend(|library| library.shelves())?);
-        app.metrics.write(&mut out, app.sorter().model().topics().len(), shelves).map_err(Failure::internal)?;
+    app.blocking(|app| {
+        let (mut out, overview) = (String::new(), app.with_library(|library| library.overview())?);
+        app.metrics.write(&mut out, app.loaded().model().topics().len(), overview).map_err(Failure::internal)?;
         Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out).into_response())
     })
     .await

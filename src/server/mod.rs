@@ -17,23 +17,22 @@ mod connections;
 mod event;
 mod failure;
 mod feeds;
-mod gate;
-mod impatient;
-mod keeper;
 mod metrics;
+mod middleware;
 mod options;
 mod pages;
+mod reload;
+mod timeout_stream;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, mpsc};
 
 use axum::Router;
-use axum::routing::get;
 
 pub use connections::interrupted;
 pub use event::Event;
-pub use options::{DEFAULT_ADDRESS, Limits, ServerOptions};
+pub use options::{Limits, ServerOptions};
 
 use crate::Progress;
 use crate::library::{LibraryError, ModelFile};
@@ -97,7 +96,7 @@ impl Server {
         self.address
     }
 
-    /// Serves on as many threads as rayon has until `shutdown` is ready, then finishes the requests in hand.
+    /// Serves on as many threads as rayon has until `shutdown` is ready, then finishes the requests in progress.
     pub fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
         let Self { listener, address, app } = self;
         let runtime = tokio::runtime::Builder::new_multi_thread()
@@ -108,7 +107,7 @@ impl Server {
         std::thread::scope(|scope| {
             let (_running, stopped) = mpsc::channel();
             let app = &app;
-            scope.spawn(move || app.keep(stopped));
+            scope.spawn(move || app.watch_model(stopped));
             let served = runtime.block_on(connections::serve(listener, address, router(app), app, shutdown));
             runtime.shutdown_timeout(std::time::Duration::from_secs(1));
             Ok(served?)
@@ -120,9 +119,6 @@ fn router(app: &Arc<App>) -> Router {
     Router::new()
         .merge(api::routes())
         .merge(pages::routes())
-        .route("/feeds/{file}", get(feeds::atom))
-        .route("/feeds.opml", get(feeds::opml))
-        .route("/metrics", get(metrics::show))
-        .layer(axum::middleware::from_fn_with_state(app.clone(), gate::admit))
+        .layer(axum::middleware::from_fn_with_state(app.clone(), middleware::handle))
         .with_state(app.clone())
 }

@@ -15,7 +15,7 @@ fn a_page_on_another_site_can_neither_read_nor_change_the_library() {
         assert_eq!(client.send("GET /api/documents", &[header], "").refusal(), 403, "{header}");
         assert_eq!(client.send("POST /api/documents", &[header], body).refusal(), 403, "{header}");
     }
-    assert_eq!(library.shelves().unwrap().documents, 3);
+    assert_eq!(library.overview().unwrap().documents, 3);
 
     let link = ["Sec-Fetch-Site: cross-site", "Sec-Fetch-Dest: document"];
     for headers in [&["Host: localhost:9", "Origin: http://localhost:9"][..], &["Host: [::1]:9"], &link] {
@@ -34,7 +34,7 @@ fn programs_browsers_and_feed_readers_each_have_a_way_to_show_the_token() {
     }
     assert_eq!(client.get("/health").status, 200);
     let bearer = format!("Authorization: Bearer {TOKEN}");
-    assert_eq!(client.send("GET /api/topics", &[&bearer, "Host: shelf.example"], "").status, 200);
+    assert_eq!(client.send("GET /api/topics", &[&bearer, "Host: library.example"], "").status, 200);
 
     assert!(client.send("GET /review", &["Accept: text/html"], "").body.contains("name=\"back\" value=\"/review\""));
     assert_eq!(client.submit("/sign-in", "token=wrong&back=/").status, 401);

@@ -9,12 +9,21 @@ use crate::support::*;
 
 /// Whether `value` has every required key of `schema`, no key that it doesn't describe, and the right types.
 fn conforms(value: &Value, schema: &Value, description: &Value) -> bool {
-    let fits = |value, schema| conforms(value, schema, description);
+    let fits = |value: &Value, schema: &Value| conforms(value, schema, description);
     if let Some(reference) = schema["$ref"].as_str() {
         return fits(value, description.pointer(&reference[1..]).unwrap());
     }
     if let Some(choices) = schema["oneOf"].as_array() {
         return choices.iter().filter(|choice| fits(value, choice)).count() == 1;
+    }
+    if let Some(parts) = schema["allOf"].as_array() {
+        let mut whole = json!({ "required": [], "properties": {} });
+        for part in parts {
+            let part = part["$ref"].as_str().map_or(part, |reference| description.pointer(&reference[1..]).unwrap());
+            whole["required"].as_array_mut().unwrap().extend(part["required"].as_array().cloned().unwrap_or_default());
+            whole["properties"].as_object_mut().unwrap().extend(part["properties"].as_object().unwrap().clone());
+        }
+        return fits(value, &whole);
     }
     let allows = |kind| schema["type"].to_string().contains(kind);
     match value {
@@ -38,6 +47,8 @@ fn every_described_operation_answers_as_described() {
     let description = server.client.get("/openapi.json").json();
     for (path, operations) in description["paths"].as_object().unwrap() {
         for (method, operation) in operations.as_object().unwrap() {
+            let example = "/paths/~1api~1documents/post/requestBody/content/application~1json/example";
+            assert_eq!(server.client.post("/api/documents", description.pointer(example).unwrap().clone()).status, 200);
             let mut target = format!("{path}?");
             for parameter in operation["parameters"]
                 .as_array()
@@ -70,13 +81,20 @@ fn every_described_operation_answers_as_described() {
 }
 
 #[test]
+fn a_topics_row_has_every_field_of_the_topic() {
+    let (folder, _, loaded) = Folder::stocked(3);
+    let mut row = Served::new(&folder).client.get("/api/topics").json()["topics"][0].take();
+    assert_eq!(row.as_object_mut().unwrap().remove("documents"), Some(1.into()));
+    assert_eq!(row, as_json(&loaded.model().topics()[0]));
+}
+
+#[test]
 fn classifying_gives_the_engines_answers_and_is_counted() {
-    let (folder, _, sorter) = Folder::stocked(0);
+    let (folder, _, loaded) = Folder::stocked(0);
     let server = Served::with(&folder, |options| options.library = None);
     let (client, texts) = (server.client, [text(0), text(1).repeat(400), "vrek".into()]);
     let options = ClassifyOptions { top: 2, explain: true, ..ClassifyOptions::default() };
-    let expected = serde_json::to_string(&sorter.model().classify_batch(&texts, &options).unwrap()).unwrap();
-    let expected: Value = serde_json::from_str(&expected).unwrap();
+    let expected = as_json(&loaded.model().classify_batch(&texts, &options).unwrap());
     assert_eq!(
         client.post("/api/classify", json!({ "texts": texts, "top": 2, "explain": true })).json()["answers"],
         expected
@@ -99,9 +117,9 @@ fn classifying_gives_the_engines_answers_and_is_counted() {
 
 #[test]
 fn errors_are_json_with_the_right_status() {
-    let (folder, _, sorter) = Folder::stocked(3);
+    let (folder, _, loaded) = Folder::stocked(3);
     let server = Served::new(&folder);
-    let [first, second] = [0, 1].map(|index| &sorter.model().topics()[index]);
+    let [first, second] = [0, 1].map(|index| &loaded.model().topics()[index]);
     let (rename, taken) = (format!("PATCH /api/topics/{}", first.id), json!({ "name": second.name }).to_string());
     let deep = format!("{{\"documents\": [{{\"text\": \"\", \"x\": {}", "[".repeat(100_000));
     for (line, body, status) in [

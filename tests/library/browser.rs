@@ -25,7 +25,7 @@ impl Browser {
         command.args(["--remote-debugging-pipe", "--disable-gpu", "--no-first-run", "--no-proxy-server"]);
         command.args(["--disable-background-networking", "--disable-component-update", "--disable-sync"]);
         // The server's name is not a local one, as on a network; no other name resolves.
-        command.arg("--host-resolver-rules=MAP shelf.example 127.0.0.1, MAP * ~NOTFOUND");
+        command.arg("--host-resolver-rules=MAP library.example 127.0.0.1, MAP * ~NOTFOUND");
         command.arg(format!("--user-data-dir={}", folder.path("profile").display()));
         command.args((folder.path("").metadata().unwrap().uid() == 0).then_some("--no-sandbox"));
         let mut process = Running::new(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
@@ -86,15 +86,17 @@ impl Browser {
 #[test]
 #[ignore = "needs chromium"]
 fn a_reader_signs_in_browses_renames_reviews_searches_and_classifies() {
-    let (folder, mut library, sorter) = Folder::stocked(120);
+    let (folder, mut library, loaded) = Folder::stocked(120);
     let odd = "a & b\n+%41";
     library
         .add(&[Document::new(odd, format!("<script>window.ran = true</script> {}", "vrek".repeat(50)))], None)
         .unwrap();
     let server = Served::with(&folder, |options| options.token = Some(TOKEN.into()));
-    let (mut browser, space) = (Browser::new(&folder), topic_of(sorter.model(), 2));
+    let (mut browser, space) = (Browser::new(&folder), topic_of(loaded.model(), 2));
 
-    assert!(browser.go(&format!("location = 'http://shelf.example:{}/'", server.client.0.port())).contains("Sign in"));
+    assert!(
+        browser.go(&format!("location = 'http://library.example:{}/'", server.client.0.port())).contains("Sign in")
+    );
     assert!(browser.enter("[name=token]", "wrong").contains("not the token"));
     assert!(browser.enter("[name=token]", TOKEN).contains("121 documents"));
 
@@ -105,9 +107,9 @@ fn a_reader_signs_in_browses_renames_reviews_searches_and_classifies() {
     assert!(browser.click("[href='/review']").contains("<script>window.ran"));
     assert_eq!(browser.evaluate("window.ran"), Value::Null);
     assert!(browser.enter("select", &space.to_string()).contains("is now in"));
-    assert_eq!(library.record(odd).unwrap().verdict.topic.as_deref(), Some("Space & time"));
+    assert_eq!(library.record(odd).unwrap().assignment.topic.as_deref(), Some("Space & time"));
     browser.click(".notice button");
-    assert_eq!(library.record(odd).unwrap().verdict.topic, None);
+    assert_eq!(library.record(odd).unwrap().assignment.topic, None);
 
     browser.click("[href='/search']");
     assert!(browser.enter("[name=query]", "zolpt").contains("knows no word"));

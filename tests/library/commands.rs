@@ -63,7 +63,7 @@ fn adding_goes_on_when_nobody_reads_the_rows() {
     let mut child = folder.command("library add news.jsonl -q").stdout(Stdio::piped()).spawn().unwrap();
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
-    assert_eq!(folder.library().shelves().unwrap().documents, 10_000);
+    assert_eq!(folder.library().overview().unwrap().documents, 10_000);
 }
 
 #[test]

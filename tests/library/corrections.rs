@@ -1,27 +1,27 @@
 //! Corrections through every kind of change to the model.
 
 use latenta::input::Reader;
-use latenta::library::{Labels, Library, LibraryReader, Shelf, Sorter};
+use latenta::library::{Labels, Library, LibraryReader, LoadedModel, TopicRef};
 use latenta::{Document, Model};
 
 use crate::support::*;
 
 /// Adopts `model`, and gives the topic of the corrected document `d0` if its correction holds.
 fn filed_under(library: &mut Library, model: &Model) -> Option<u32> {
-    library.adopt(&Sorter::new(model.clone()), &()).unwrap();
-    let verdict = library.record("d0").unwrap().verdict;
-    assert_eq!(library.corrections().unwrap()[0].matched, verdict.corrected);
-    verdict.topic_id.filter(|_| verdict.corrected)
+    library.set_model(&LoadedModel::new(model.clone()), &()).unwrap();
+    let assignment = library.record("d0").unwrap().assignment;
+    assert_eq!(library.corrections().unwrap()[0].matched, assignment.corrected);
+    assignment.topic_id.filter(|_| assignment.corrected)
 }
 
 #[test]
 fn a_correction_follows_its_topic_and_never_an_unrelated_id() {
-    let (_folder, mut library, sorter) = Folder::stocked(30);
-    let (mut model, mut other) = (sorter.model().clone(), unrelated_model());
+    let (_folder, mut library, loaded) = Folder::stocked(30);
+    let (mut model, mut other) = (loaded.model().clone(), unrelated_model());
     let mut wrong = [1, 2].map(|theme| topic_of(&model, theme));
     wrong.sort();
     assert!(other.topic(wrong[0]).is_some(), "the id must exist in both models");
-    library.correct("d0", Some(Shelf::Topic(wrong[0]))).unwrap();
+    library.correct("d0", Some(TopicRef::Id(wrong[0]))).unwrap();
 
     model.rename(wrong[0], "Chosen").unwrap();
     assert_eq!(filed_under(&mut library, &model), Some(wrong[0]));
@@ -39,26 +39,26 @@ fn a_correction_follows_its_topic_and_never_an_unrelated_id() {
 
 #[test]
 fn a_correction_outlasts_an_edit_and_can_be_undone() {
-    let (_folder, mut library, sorter) = Folder::stocked(9);
-    let before = library.shelves().unwrap();
-    library.correct("d0", Some(Shelf::Uncategorised)).unwrap();
-    let during = library.shelves().unwrap();
+    let (_folder, mut library, loaded) = Folder::stocked(9);
+    let before = library.overview().unwrap();
+    library.correct("d0", Some(TopicRef::Uncategorised)).unwrap();
+    let during = library.overview().unwrap();
     assert_eq!((during.uncategorised, during.unreviewed), (before.uncategorised + 1, before.unreviewed));
 
     let edit = Document::new("d0", text(0) + " goal");
-    assert!(library.add(&[edit], Some(&sorter)).unwrap()[0].verdict.corrected);
-    assert_eq!(library.correct("d0", None).unwrap().verdict.topic_id, Some(topic_of(sorter.model(), 0)));
+    assert!(library.add(&[edit], Some(&loaded)).unwrap()[0].assignment.corrected);
+    assert_eq!(library.correct("d0", None).unwrap().assignment.topic_id, Some(topic_of(loaded.model(), 0)));
     assert!(library.corrections().unwrap().is_empty());
-    assert!(library.correct("d0", Some(Shelf::Topic(99))).is_err() && library.correct("nobody", None).is_err());
+    assert!(library.correct("d0", Some(TopicRef::Id(99))).is_err() && library.correct("nobody", None).is_err());
 }
 
 #[test]
 fn only_corrections_are_examples_and_they_carry_the_current_name() {
-    let (folder, mut library, sorter) = Folder::stocked(3);
-    let mut model = sorter.model().clone();
+    let (folder, mut library, loaded) = Folder::stocked(3);
+    let mut model = loaded.model().clone();
     let baking = topic_of(&model, 1);
     library.add(&[Document { label: Some("Baking".into()), ..Document::new("labelled", text(5)) }], None).unwrap();
-    library.correct("d0", Some(Shelf::Topic(baking))).unwrap();
+    library.correct("d0", Some(TopicRef::Id(baking))).unwrap();
     model.rename(baking, "Baking").unwrap();
 
     let labelled = |labels| {
@@ -75,15 +75,15 @@ fn only_corrections_are_examples_and_they_carry_the_current_name() {
 
 #[test]
 fn corrections_teach_the_next_update() {
-    let (folder, mut library, sorter) = Folder::stocked(90);
-    let baking = topic_of(sorter.model(), 1);
+    let (folder, mut library, loaded) = Folder::stocked(90);
+    let baking = topic_of(loaded.model(), 1);
     let teas = ["teapot kettle leaves", "kettle leaves steep", "steep teapot kettle", "leaves steep teapot"];
     for (index, tea) in teas.iter().cycle().take(12).enumerate() {
         let id = format!("tea{index}");
         library
             .add(&[Document::new(&id, format!("{tea} {}", THEMES[0].split(' ').nth(index % 10).unwrap()))], None)
             .unwrap();
-        library.correct(&id, Some(Shelf::Topic(baking))).unwrap();
+        library.correct(&id, Some(TopicRef::Id(baking))).unwrap();
     }
     folder.run("update library.sqlite");
     assert_eq!(Model::load(folder.model()).unwrap().classify("teapot kettle steep").unwrap().best.topic_id, baking);

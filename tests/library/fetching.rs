@@ -85,11 +85,11 @@ fn fetching_at_intervals_takes_up_new_entries_and_a_new_model() {
     folder.run(&format!("library subscribe {}", site.feed("/a", &stories(0..3))));
     let _fetcher = Running::new(folder.command("library fetch --every 1s -q").stdout(Stdio::null()));
     let library = folder.library();
-    eventually("the first round", || library.shelves().unwrap().documents == 3);
+    eventually("the first round", || library.overview().unwrap().documents == 3);
     model().save(folder.model()).unwrap();
     site.feed("/a", &stories(0..6));
     eventually("a round with the model", || {
-        library.record("urn:story:5").is_ok_and(|record| record.verdict.topic.is_some())
+        library.record("urn:story:5").is_ok_and(|record| record.assignment.topic.is_some())
     });
 }
 

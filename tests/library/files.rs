@@ -1,28 +1,8 @@
-//! The file: earlier formats, files that are not libraries, and several programs at once.
+//! The file: files that are not libraries, and several programs at once.
 
-use latenta::Document;
-use latenta::library::{Library, LibraryError, Shelf, Sorter, is_library, read_opml};
+use latenta::library::{Library, LibraryError, is_library, read_opml};
 
 use crate::support::*;
-
-#[test]
-fn a_library_of_format_1_opens_and_goes_on_working() {
-    let folder = Folder::new();
-    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/models/library-v1.sqlite"), folder.path("library.sqlite"))
-        .unwrap();
-    assert!(is_library(folder.path("library.sqlite")));
-    let mut library = folder.library();
-    assert_eq!(ids(library.list(&on(library.shelf("baking").unwrap())).unwrap()), ["notes.txt:1", "b", "a"]);
-    assert_eq!(library.similar("b", 1).unwrap()[0].id, "notes.txt:1");
-    assert_eq!(library.subscriptions().unwrap()[0].url, "https://news.example/feed.xml");
-    // The hashes by which documents are recognised are part of the format.
-    assert_eq!(library.add(&[Document::new("stdin:9", "flour yeast dough")], None).unwrap()[0].id, "notes.txt:1");
-
-    let mut model = model();
-    model.rename(topic_of(&model, 1), "Baking").unwrap();
-    assert_eq!(library.adopt(&Sorter::new(model.clone()), &()).unwrap().classified, 4);
-    assert_eq!(Shelf::from(library.record("a").unwrap().verdict.topic_id), Shelf::Topic(topic_of(&model, 1)));
-}
 
 #[test]
 fn other_files_are_refused_and_left_as_they_are() {
@@ -48,7 +28,7 @@ fn writers_that_start_one_library_together_store_each_document_once() {
     std::thread::scope(|scope| {
         (0..6).for_each(|_| drop(scope.spawn(|| folder.library().add(&documents(50), None).unwrap())))
     });
-    assert_eq!(folder.library().shelves().unwrap().documents, 50);
+    assert_eq!(folder.library().overview().unwrap().documents, 50);
 }
 
 #[test]

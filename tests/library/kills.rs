@@ -57,7 +57,7 @@ fn survive(
     assert_eq!(db.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap(), "ok");
     let (library, count) = (folder.library(), stored().len());
     assert_eq!(
-        (library.shelves().unwrap().documents as usize, library.list(&Filter::default()).unwrap().len()),
+        (library.overview().unwrap().documents as usize, library.list(&Filter::default()).unwrap().len()),
         (count, count)
     );
 }

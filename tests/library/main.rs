@@ -10,6 +10,7 @@ mod fetching;
 mod files;
 mod kills;
 mod limits;
+mod migration;
 mod pages;
 mod reloading;
 mod storing;

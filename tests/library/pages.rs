@@ -1,7 +1,7 @@
 //! The pages and feeds as markup. `browser` uses them.
 
 use latenta::Document;
-use latenta::library::Shelf;
+use latenta::library::TopicRef;
 
 use crate::support::served::Served;
 use crate::support::*;
@@ -10,8 +10,8 @@ const MARKUP: &str = "</title></textarea>\"'><script>alert(1)</script><img src=x
 
 #[test]
 fn text_stays_text_and_only_web_addresses_are_links() {
-    let (folder, mut library, sorter) = Folder::stocked(0);
-    let (mut model, topic) = (sorter.model().clone(), topic_of(sorter.model(), 0));
+    let (folder, mut library, loaded) = Folder::stocked(0);
+    let (mut model, topic) = (loaded.model().clone(), topic_of(loaded.model(), 0));
     model.rename(topic, MARKUP).unwrap();
     model.save(folder.model()).unwrap();
     let document = |id: &str, url: &str| Document {
@@ -21,7 +21,7 @@ fn text_stays_text_and_only_web_addresses_are_links() {
     };
     let urls = [" JavaScript:alert(1)", "data:text/html,alert(1)", "https://news.example/\"><script>"];
     library.add(&[document(MARKUP, urls[0]), document("b", urls[1]), document("c", urls[2])], None).unwrap();
-    [MARKUP, "c"].into_iter().for_each(|id| drop(library.correct(id, Some(Shelf::Topic(topic))).unwrap()));
+    [MARKUP, "c"].into_iter().for_each(|id| drop(library.correct(id, Some(TopicRef::Id(topic))).unwrap()));
 
     let server = Served::new(&folder);
     let encoded: String = url::form_urlencoded::byte_serialize(MARKUP.as_bytes()).collect();
@@ -48,25 +48,25 @@ fn text_stays_text_and_only_web_addresses_are_links() {
 
 #[test]
 fn a_form_from_before_an_unrelated_model_changes_nothing() {
-    let (folder, library, sorter) = Folder::stocked(3);
+    let (folder, library, loaded) = Folder::stocked(3);
     let other = unrelated_model();
     other.save(folder.model()).unwrap();
     let server = Served::new(&folder);
-    let (id, lineage) = (other.topics()[0].id, sorter.model().lineage());
+    let (id, lineage) = (other.topics()[0].id, loaded.model().lineage());
     assert_eq!(server.client.submit("/correct", &format!("id=d0&topic={id}&lineage={lineage}&back=/")).status, 409);
     assert_eq!(server.client.submit("/rename", &format!("id={id}&name=x&lineage={lineage}&back=/")).status, 409);
-    assert!(library.corrections().unwrap().is_empty() && library.shelf("x").is_err());
+    assert!(library.corrections().unwrap().is_empty() && library.find_topic("x").is_err());
 }
 
 #[test]
 fn pages_of_a_topic_show_each_document_once() {
-    let (folder, library, sorter) = Folder::stocked(200);
-    let (server, topic) = (Served::new(&folder), topic_of(sorter.model(), 0));
+    let (folder, library, loaded) = Folder::stocked(200);
+    let (server, topic) = (Served::new(&folder), topic_of(loaded.model(), 0));
     let (mut next, mut seen) = (Some(format!("/topics/{topic}")), Vec::new());
     while let Some(path) = next {
         let html = dom_query::Document::from(server.client.get(&path).body);
         seen.extend(html.select(".stories [name=id]").iter().map(|input| input.attr("value").unwrap().to_string()));
         next = html.select("[rel=next]").attr("href").map(|href| href.to_string());
     }
-    assert!(seen.len() > 60 && seen == ids(library.list(&on(Shelf::Topic(topic))).unwrap()));
+    assert!(seen.len() > 60 && seen == ids(library.list(&on(TopicRef::Id(topic))).unwrap()));
 }

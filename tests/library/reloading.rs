@@ -33,21 +33,21 @@ fn a_replaced_model_is_served_with_no_request_dropped_and_a_bad_one_is_not() {
         is_done.store(true, Ordering::Relaxed);
         outcome.and(asker.join()).unwrap();
     });
-    eventually("the library's change", || library.shelves().unwrap().topics.len() == 2);
+    eventually("the library's change", || library.overview().unwrap().topics.len() == 2);
     model().save(folder.model()).unwrap();
-    eventually("the mended model", || library.shelves().unwrap().topics.len() == 3);
+    eventually("the mended model", || library.overview().unwrap().topics.len() == 3);
 }
 
 #[test]
 fn renaming_reaches_the_file_and_the_library_at_once() {
-    let (folder, library, sorter) = Folder::stocked(3);
-    let (server, id) = (Served::new(&folder), topic_of(sorter.model(), 0));
+    let (folder, library, loaded) = Folder::stocked(3);
+    let (server, id) = (Served::new(&folder), topic_of(loaded.model(), 0));
     assert_eq!(
         server.client.send(&format!("PATCH /api/topics/{id}"), &[], r#"{"name": "Sport"}"#).json()["name"],
         "Sport"
     );
     assert_eq!(Model::load(folder.model()).unwrap().topic(id).unwrap().name, "Sport");
-    assert_eq!(library.record("d0").unwrap().verdict.topic.as_deref(), Some("Sport"));
+    assert_eq!(library.record("d0").unwrap().assignment.topic.as_deref(), Some("Sport"));
     assert!(!server.has_told("classified"));
 }
 

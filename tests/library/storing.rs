@@ -2,7 +2,7 @@
 
 use latenta::input::Reader;
 use latenta::library::Outcome::{Edited, Known, New};
-use latenta::library::{Filter, Labels, Library, LibraryError, LibraryReader, Order, Outcome, Shelf, Sorter};
+use latenta::library::{Filter, Labels, Library, LibraryError, LibraryReader, LoadedModel, Order, Outcome, TopicRef};
 use latenta::search::Search;
 use latenta::{Document, Progress, Stage};
 
@@ -15,15 +15,38 @@ fn add(library: &mut Library, rows: &[(&str, &str)]) -> Vec<Outcome> {
 
 #[test]
 fn documents_get_the_answers_that_classify_gives_and_strangers_are_kept() {
-    let (_folder, mut library, sorter) = Folder::stocked(30);
-    library.add(&[Document::new("odd", "vrek zolpt"), Document::new("blank", "")], Some(&sorter)).unwrap();
+    let (_folder, mut library, loaded) = Folder::stocked(30);
+    library.add(&[Document::new("odd", "vrek zolpt"), Document::new("blank", "")], Some(&loaded)).unwrap();
     for record in library.list(&Filter::default()).unwrap() {
-        let answer = sorter.model().classify(&record.text).unwrap();
-        assert_eq!((record.verdict.topic.as_deref(), record.verdict.confidence), (answer.topic, answer.confidence));
+        let answer = loaded.model().classify(&record.text).unwrap();
+        assert_eq!(
+            (record.assignment.topic.as_deref(), record.assignment.confidence),
+            (answer.topic, answer.confidence)
+        );
     }
-    assert_eq!(ids(library.list(&on(Shelf::Uncategorised)).unwrap())[..2], ["blank", "odd"]);
-    assert_eq!(library.record("odd").unwrap().verdict.reason.as_deref(), Some("no known words"));
-    assert_eq!(library.shelves().unwrap().documents, 32);
+    assert_eq!(ids(library.list(&on(TopicRef::Uncategorised)).unwrap())[..2], ["blank", "odd"]);
+    assert_eq!(library.record("odd").unwrap().assignment.reason(), Some("no known words"));
+    assert_eq!(library.overview().unwrap().documents, 32);
+}
+
+#[test]
+fn a_record_has_every_field_of_the_answer_but_its_similarity() {
+    let folder = Folder::new();
+    let model = latenta::Model::load(concat!(env!("CARGO_MANIFEST_DIR"), "/models/library-v1-feeds.latenta")).unwrap();
+    model.save(folder.model()).unwrap();
+    let news = latenta::input::read(concat!(env!("CARGO_MANIFEST_DIR"), "/data/news.test.jsonl")).unwrap();
+    folder.write_documents("news.jsonl", &news);
+    folder.run("library add news.jsonl");
+    let records = folder.run("library export").0;
+    assert!(records.iter().any(|record| record["subtopic_confidence"].is_f64()));
+    for (record, document) in records.iter().zip(&news) {
+        let answer = as_json(&model.classify(document).unwrap());
+        for field in latenta::Answer::FIELDS.iter().filter(|field| field.name != "similarity") {
+            assert_eq!(record.get(field.name), answer.get(field.name), "{}", field.name);
+        }
+    }
+    folder.run("library export -o out.csv");
+    assert!(std::fs::read_to_string(folder.path("out.csv")).unwrap().contains(",subtopic_confidence"));
 }
 
 #[test]
@@ -45,7 +68,7 @@ fn adding_twice_stores_once_and_a_shared_id_loses_nothing() {
     let twins = [("x", "the parcel came late today"), ("x", "the parcel came early today")];
     assert_eq!(add(library, &twins), [New; 2]);
     assert_eq!(add(library, &twins), [Known; 2]);
-    assert_eq!(library.shelves().unwrap().documents, 8);
+    assert_eq!(library.overview().unwrap().documents, 8);
 
     let renumbered = [("1", "cold soup"), ("2", "the ferry sails at noon"), ("x", "a flat tyre")];
     assert_eq!(add(library, &renumbered), [New; 3]);
@@ -90,38 +113,38 @@ fn a_library_reads_back_as_the_documents_that_went_in() {
 
 #[test]
 fn lists_are_what_filtering_everything_would_give() {
-    let (_folder, library, sorter) = Folder::stocked(60);
-    let (all, topic) = (library.list(&Filter::default()).unwrap(), topic_of(sorter.model(), 1));
+    let (_folder, library, loaded) = Folder::stocked(60);
+    let (all, topic) = (library.list(&Filter::default()).unwrap(), topic_of(loaded.model(), 1));
     assert_eq!(ids(all.clone()), Vec::from_iter((0..60).rev().map(|index| format!("d{index}"))));
 
     let (since, until) = (Filter::date("2024-01-02").ok(), Filter::date("2024-01-03").ok());
     let day = library.list(&Filter { since, until, order: Order::Oldest, ..Filter::default() }).unwrap();
     assert_eq!(ids(day), Vec::from_iter((24..48).map(|index| format!("d{index}"))));
 
-    let own = Vec::from_iter(all.iter().filter(|record| record.verdict.topic_id == Some(topic)).cloned());
-    assert_eq!(library.list(&Filter { offset: 2, limit: Some(5), ..on(Shelf::Topic(topic)) }).unwrap(), own[2..7]);
+    let own = Vec::from_iter(all.iter().filter(|record| record.assignment.topic_id == Some(topic)).cloned());
+    assert_eq!(library.list(&Filter { offset: 2, limit: Some(5), ..on(TopicRef::Id(topic)) }).unwrap(), own[2..7]);
 
-    let bound = own[0].verdict.confidence;
+    let bound = own[0].assignment.confidence;
     let exact = Filter { min_confidence: Some(bound), max_confidence: Some(bound), ..Filter::default() };
     assert_eq!(
         library.list(&exact).unwrap(),
-        Vec::from_iter(all.into_iter().filter(|record| record.verdict.confidence == bound))
+        Vec::from_iter(all.into_iter().filter(|record| record.assignment.confidence == bound))
     );
     assert!(
         library
             .list(&Filter { order: Order::Doubt, ..Filter::default() })
             .unwrap()
-            .is_sorted_by_key(|record| record.verdict.confidence)
+            .is_sorted_by_key(|record| record.assignment.confidence)
     );
     assert!(library.list(&Filter { min_confidence: Some(f32::NAN), ..Filter::default() }).is_err());
 }
 
 #[test]
 fn searching_the_stored_vectors_agrees_with_searching_the_texts() {
-    let (_folder, library, sorter) = Folder::stocked(60);
+    let (_folder, library, loaded) = Folder::stocked(60);
     let searches = [
-        (library.search(&sorter, "comet orbit", 60).unwrap(), Search::new(sorter.model(), "comet orbit", 60).unwrap()),
-        (library.similar("d4", 60).unwrap(), Search::like(sorter.model(), "d4", 60)),
+        (library.search(&loaded, "comet orbit", 60).unwrap(), Search::new(loaded.model(), "comet orbit", 60).unwrap()),
+        (library.similar("d4", 60).unwrap(), Search::like(loaded.model(), "d4", 60)),
     ];
     for (found, mut search) in searches {
         search.add(&documents(60)).unwrap();
@@ -133,7 +156,7 @@ fn searching_the_stored_vectors_agrees_with_searching_the_texts() {
             assert!((record.similarity.unwrap() - hit.similarity).abs() < 2e-4);
         }
     }
-    assert!(matches!(library.search(&Sorter::new(unrelated_model()), "comet", 1), Err(LibraryError::OtherModel)));
+    assert!(matches!(library.search(&LoadedModel::new(unrelated_model()), "comet", 1), Err(LibraryError::OtherModel)));
 }
 
 #[test]
@@ -141,26 +164,26 @@ fn only_a_model_that_answers_differently_classifies_anew() {
     let (folder, mut model) = (Folder::new(), model());
     let mut library = folder.library();
     library.add(&documents(30), None).unwrap();
-    assert_eq!(library.record("d0").unwrap().verdict.reason.as_deref(), Some("not classified yet"));
-    assert_eq!(library.adopt(&Sorter::new(model.clone()), &()).unwrap().classified, 30);
-    assert_eq!(library.adopt(&Sorter::new(model.clone()), &()).unwrap().classified, 0);
+    assert_eq!(library.record("d0").unwrap().assignment.reason(), Some("not classified yet"));
+    assert_eq!(library.set_model(&LoadedModel::new(model.clone()), &()).unwrap().classified, 30);
+    assert_eq!(library.set_model(&LoadedModel::new(model.clone()), &()).unwrap().classified, 0);
 
     let [sport, baking] = [0, 1].map(|theme| topic_of(&model, theme));
     model.rename(sport, "Sport").unwrap();
-    assert_eq!(library.adopt(&Sorter::new(model.clone()), &()).unwrap().classified, 0);
-    assert_eq!(library.shelf("SPORT").unwrap(), Shelf::Topic(sport));
+    assert_eq!(library.set_model(&LoadedModel::new(model.clone()), &()).unwrap().classified, 0);
+    assert_eq!(library.find_topic("SPORT").unwrap(), TopicRef::Id(sport));
 
     model.merge(&[sport, baking]).unwrap();
-    assert_eq!(library.adopt(&Sorter::new(model), &()).unwrap().classified, 30);
-    for topic in library.shelves().unwrap().topics {
-        assert_eq!(topic.size as usize, library.list(&on(Shelf::Topic(topic.id))).unwrap().len());
+    assert_eq!(library.set_model(&LoadedModel::new(model), &()).unwrap().classified, 30);
+    for topic in library.overview().unwrap().topics {
+        assert_eq!(topic.size as usize, library.list(&on(TopicRef::Id(topic.id))).unwrap().len());
     }
-    assert_eq!(library.record("d1").unwrap().verdict.topic.as_deref(), Some("Sport"));
+    assert_eq!(library.record("d1").unwrap().assignment.topic.as_deref(), Some("Sport"));
 }
 
 #[test]
 fn what_is_written_during_a_change_of_model_gets_the_new_models_answer() {
-    struct Meddler<'a>(&'a Folder, &'a Sorter);
+    struct Meddler<'a>(&'a Folder, &'a LoadedModel);
     impl Progress for Meddler<'_> {
         fn report(&self, _: Stage, _: u64, _: u64) {
             let edit =
@@ -169,13 +192,16 @@ fn what_is_written_during_a_change_of_model_gets_the_new_models_answer() {
         }
     }
     let (folder, mut library, old) = Folder::stocked(9);
-    let new = Sorter::new(unrelated_model());
-    library.adopt(&new, &Meddler(&folder, &old)).unwrap();
+    let new = LoadedModel::new(unrelated_model());
+    library.set_model(&new, &Meddler(&folder, &old)).unwrap();
     for record in library.list(&Filter::default()).unwrap() {
         let answer = new.model().classify(&record.text).unwrap();
-        assert_eq!((record.verdict.topic.as_deref(), record.verdict.confidence), (answer.topic, answer.confidence));
+        assert_eq!(
+            (record.assignment.topic.as_deref(), record.assignment.confidence),
+            (answer.topic, answer.confidence)
+        );
     }
     // A writer that still has the old model must not bring its ids in.
-    assert_eq!(library.add(&[Document::new("stale", THEMES[1])], Some(&old)).unwrap()[0].verdict.topic_id, None);
-    assert_eq!(library.adopt(&new, &()).unwrap().classified, 1);
+    assert_eq!(library.add(&[Document::new("stale", THEMES[1])], Some(&old)).unwrap()[0].assignment.topic_id, None);
+    assert_eq!(library.set_model(&new, &()).unwrap().classified, 1);
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::Files;
 use super::receipts::Receipts;
+use super::records::with_answer_columns;
 use crate::cli::Context;
 use crate::cli::input_args::InputArgs;
 use crate::input::{InputOptions, Reader};
@@ -26,11 +27,12 @@ pub(super) fn run(args: Args, files: &Files, context: &Context) -> Result<()> {
     let options = InputOptions { keep_fields: true, ..args.input.options() };
     let mut documents = context.open(&args.inputs, &options, &[&files.library], &[])?;
     let mut library = Library::create(&files.library)?;
-    let sorter = files.adopt(&mut library, context)?;
-    let mut receipts = Receipts(context.rows(None)?.columns(["id", "outcome", "topic", "topic_id", "confidence"]));
+    let loaded = files.load_model(&mut library, context)?;
+    let mut receipts =
+        Receipts(with_answer_columns(context.rows(None)?, vec!["id", "outcome", "topic", "topic_id", "confidence"]));
     let (mut outcomes, mut renamed) = ([0; 3], 0);
     while let Some(batch) = documents.next_batch()? {
-        let added = library.add(&batch, sorter.as_ref())?;
+        let added = library.add(&batch, loaded.as_ref())?;
         receipts.write(&added)?;
         for (document, added) in batch.iter().zip(&added) {
             outcomes[added.outcome as usize] += 1;
@@ -42,7 +44,7 @@ pub(super) fn run(args: Args, files: &Files, context: &Context) -> Result<()> {
     if renamed > 0 {
         context.console.note(format_args!("{renamed} had the id of a different document, so theirs got a suffix"));
     }
-    if sorter.is_none() && new > 0 {
+    if loaded.is_none() && new > 0 {
         context.console.note(files.advice());
     }
     receipts.0.finish()

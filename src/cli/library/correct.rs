@@ -22,8 +22,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
     let mut library = files.open(context)?;
-    let shelf = args.topic.as_ref().map(|topic| library.shelf(topic)).transpose()?;
-    records::show(&[library.correct(&args.id, shelf)?], context)
+    let topic = args.topic.as_ref().map(|topic| library.find_topic(topic)).transpose()?;
+    records::show(&[library.correct(&args.id, topic)?], context)
 }
 
 pub(super) fn list(files: &Files, context: &Context) -> Result<()> {

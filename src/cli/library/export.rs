@@ -51,16 +51,16 @@ pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
 fn write_feeds(library: &Library, filter: &Filter, folder: &Path, context: &Context) -> Result<()> {
     ensure!(!folder.is_file(), "{} is a file; name a folder for the feeds", folder.display());
     std::fs::create_dir_all(folder).with_context(|| format!("can't make the folder {}", folder.display()))?;
-    let shelves = library.shelves()?;
+    let overview = library.overview()?;
     let mut written = Vec::new();
-    for shelf in filter.shelf.map_or_else(|| shelves.named().map(|(shelf, _)| shelf).collect(), |shelf| vec![shelf]) {
+    for topic in filter.topic.map_or_else(|| overview.named().map(|(topic, _)| topic).collect(), |topic| vec![topic]) {
         let (path, feed) =
-            (folder.join(feed_file(shelf)), library.atom(shelf, filter.limit.unwrap_or(FEED_ENTRIES), None)?);
+            (folder.join(feed_file(topic)), library.atom(topic, filter.limit.unwrap_or(FEED_ENTRIES), None)?);
         let mut file = create_file(&path)?;
         file.write_all(feed.as_bytes())
             .and_then(|()| file.commit())
             .with_context(|| format!("can't write {}", path.display()))?;
-        written.push(json!({ "file": path.to_string_lossy(), "topic": library.shelf_name(shelf)? }));
+        written.push(json!({ "file": path.to_string_lossy(), "topic": library.topic_name(topic)? }));
     }
     let mut rows = context.rows(None)?;
     rows.write(&written)?;

@@ -10,7 +10,7 @@ use super::Files;
 use super::receipts::Receipts;
 use crate::cli::Context;
 use crate::cli::rows::Format;
-use crate::library::{FetchOptions, FetchStatus, Fetched, Library, LibraryError, Sorter, read_opml, web_url};
+use crate::library::{FetchOptions, FetchStatus, Fetched, Library, LibraryError, LoadedModel, read_opml, web_url};
 
 /// Fetch the feeds and store their new entries
 #[derive(clap::Args)]
@@ -63,17 +63,17 @@ pub(super) fn fetch(args: &Fetch, files: &Files, context: &Context) -> Result<()
     let defaults = FetchOptions::default();
     let options = FetchOptions { timeout: args.timeout.unwrap_or(defaults.timeout), ..defaults };
     let mut library = Library::open(&files.library)?;
-    let mut sorter = files.adopt(&mut library, context)?;
+    let mut loaded = files.load_model(&mut library, context)?;
     ensure!(!library.subscriptions()?.is_empty(), "there are no feeds to fetch; follow some with `library subscribe`");
     loop {
         let start = Instant::now();
-        let outcome = round(&mut library, sorter.as_ref(), &options, files, context);
+        let outcome = round(&mut library, loaded.as_ref(), &options, files, context);
         let Some(every) = args.every else { return outcome };
         // Left to run for months, it outlasts a lost network and a bad model file.
         outcome.unwrap_or_else(|error| context.console.warn(error));
         std::thread::sleep(every.saturating_sub(start.elapsed()));
-        match files.adopt(&mut library, context) {
-            Ok(newest) => sorter = newest,
+        match files.load_model(&mut library, context) {
+            Ok(newest) => loaded = newest,
             Err(error) => context.console.warn(format_args!("kept the old model: {error}")),
         }
     }
@@ -81,7 +81,7 @@ pub(super) fn fetch(args: &Fetch, files: &Files, context: &Context) -> Result<()
 
 fn round(
     library: &mut Library,
-    sorter: Option<&Sorter>,
+    loaded: Option<&LoadedModel>,
     options: &FetchOptions,
     files: &Files,
     context: &Context,
@@ -90,7 +90,7 @@ fn round(
     // A table is aligned only if it comes whole.
     let (is_table, mut feeds) = (receipts.0.format() == Format::Table, Vec::new());
     let (bar, total) = (context.console.bar("fetching"), library.subscriptions()?.len() as u64);
-    library.fetch(sorter, options, |feed| {
+    library.fetch(loaded, options, |feed| {
         if let Some(error) = &feed.error {
             context.console.warn(format_args!("{}: {error}", feed.url));
         }
@@ -108,7 +108,7 @@ fn round(
     context
         .console
         .note(format_args!("{new} new document(s) and {edited} edited from {total} feed(s); {failed} failed"));
-    if sorter.is_none() && new > 0 {
+    if loaded.is_none() && new > 0 {
         context.console.note(files.advice());
     }
     let finished = receipts.0.finish();

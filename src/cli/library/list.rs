@@ -32,10 +32,10 @@ pub(super) struct List {
 }
 
 pub(super) fn topics(files: &Files, context: &Context) -> Result<()> {
-    let shelves = files.open(context)?.shelves()?;
+    let overview = files.open(context)?.overview()?;
     let mut rows = context.rows(None)?.columns(["id", "name", "size", "terms"]);
-    rows.write(&shelves.topics)?;
-    context.console.note(format_args!("{} document(s), {} uncategorised", shelves.documents, shelves.uncategorised));
+    rows.write(&overview.topics)?;
+    context.console.note(format_args!("{} document(s), {} uncategorised", overview.documents, overview.uncategorised));
     rows.finish()
 }
 

@@ -16,7 +16,7 @@ use anyhow::Result;
 
 use super::Context;
 use super::model_args::{DEFAULT_MODEL, explain_missing};
-use crate::library::{Library, Sorter};
+use crate::library::{Library, LoadedModel};
 
 /// Keep documents and feeds sorted by topic in one file
 #[derive(clap::Args)]
@@ -101,12 +101,12 @@ impl Files {
         let mut library = Library::open(&self.library)?;
         let last = library.model_path()?.and_then(|path| path.canonicalize().ok());
         if !(self.model.iter().all(|given| given.canonicalize().ok() == last) && library.is_up_to_date()?) {
-            self.adopt(&mut library, context)?;
+            self.load_model(&mut library, context)?;
         }
         Ok(library)
     }
 
-    fn adopt(&self, library: &mut Library, context: &Context) -> Result<Option<Sorter>> {
+    fn load_model(&self, library: &mut Library, context: &Context) -> Result<Option<LoadedModel>> {
         // The last one comes first, so that a stray model in the working folder doesn't re-sort the library.
         let last = library.model_path()?;
         let usual = last.as_deref().into_iter().chain([Path::new(DEFAULT_MODEL)]).find(|path| path.exists());
@@ -116,16 +116,16 @@ impl Files {
             }
             return Ok(None);
         };
-        let (sorter, bar) = (Sorter::load(path).map_err(explain_missing)?, context.console.bar("classifying"));
+        let (loaded, bar) = (LoadedModel::load(path).map_err(explain_missing)?, context.console.bar("classifying"));
         if self.embedder.is_some() {
-            sorter.model().load_embedder(self.embedder.as_deref(), &bar)?;
+            loaded.model().load_embedder(self.embedder.as_deref(), &bar)?;
         }
-        match library.adopt(&sorter, &bar)? {
-            adoption if adoption.unmatched > 0 => context.console.warn(adoption),
-            adoption if adoption.classified > 0 => context.console.note(adoption),
+        match library.set_model(&loaded, &bar)? {
+            reclassified if reclassified.unmatched > 0 => context.console.warn(reclassified),
+            reclassified if reclassified.classified > 0 => context.console.note(reclassified),
             _ => {}
         }
-        Ok(Some(sorter))
+        Ok(Some(loaded))
     }
 
     /// What to do next, for documents that were stored with no model.

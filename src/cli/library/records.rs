@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::cli::Context;
 use crate::cli::rows::{Format, Rows};
-use crate::library::{Filter, Library, Record};
+use crate::library::{Assignment, Filter, Library, Record};
 
 /// Prints a few documents.
 pub(super) fn show(records: &[Record], context: &Context) -> Result<()> {
@@ -27,11 +27,25 @@ pub(super) fn stream(library: &Library, filter: &Filter, rows: Rows) -> Result<u
 }
 
 fn with_columns(rows: Rows, is_ranked: bool) -> Rows {
-    let names = match rows.format() {
-        Format::Table => "id similarity date topic confidence title",
-        _ => "id similarity date topic topic_id subtopic confidence corrected title url source label text fields",
-    };
-    rows.columns(names.split(' ').filter(|&name| is_ranked || name != "similarity"))
+    let mut names = Vec::from_iter(["id"].into_iter().chain(is_ranked.then_some("similarity")).chain(["date"]));
+    if rows.format() == Format::Table {
+        names.extend(["topic", "confidence", "title"]);
+    } else {
+        names.extend(["topic", "topic_id", "subtopic", "confidence", "corrected"]);
+        names.extend(["title", "url", "source", "label", "text", "fields"]);
+    }
+    with_answer_columns(rows, names)
+}
+
+/// Gives `rows` these columns and then, unless it is a table, one for each field of an answer that they leave out.
+/// A program that reads the columns by their places is thus not disturbed by a new field.
+pub(super) fn with_answer_columns(rows: Rows, mut names: Vec<&'static str>) -> Rows {
+    for field in Assignment::fields() {
+        if rows.format() != Format::Table && !names.contains(&field.name) {
+            names.push(field.name);
+        }
+    }
+    rows.columns(names)
 }
 
 fn write(records: &[Record], rows: &mut Rows) -> Result<()> {
@@ -39,12 +53,12 @@ fn write(records: &[Record], rows: &mut Rows) -> Result<()> {
         return rows.write(records);
     }
     let line = |record: &Record| {
-        let Record { id, similarity, verdict, date, number, .. } = record;
+        let Record { id, similarity, assignment, date, number, .. } = record;
         // A table would cut a long id, which could then not be copied.
         let id = if id.len() > 12 { format!("@{number}") } else { id.clone() };
-        let (day, topic) = (date.strftime("%F").to_string(), verdict.topic.as_deref().unwrap_or("-"));
+        let (day, topic) = (date.strftime("%F").to_string(), assignment.topic.as_deref().unwrap_or("-"));
         let (confidence, similarity) =
-            (format!("{:.2}", verdict.confidence), similarity.map(|value| format!("{value:.2}")));
+            (format!("{:.2}", assignment.confidence), similarity.map(|value| format!("{value:.2}")));
         json!({ "id": id, "similarity": similarity, "date": day, "topic": topic, "confidence": confidence, "title": record.heading() })
     };
     rows.write(&Vec::from_iter(records.iter().map(line)))

@@ -36,8 +36,8 @@ pub(super) struct Similar {
 
 pub(super) fn search(args: &Search, files: &Files, context: &Context) -> Result<()> {
     let mut library = Library::open(&files.library)?;
-    let sorter = files.adopt(&mut library, context)?.ok_or(LibraryError::NoModel)?;
-    show(&library.search(&sorter, args.query.join(" "), args.top.get() as usize)?, context)
+    let loaded = files.load_model(&mut library, context)?.ok_or(LibraryError::NoModel)?;
+    show(&library.search(&loaded, args.query.join(" "), args.top.get() as usize)?, context)
 }
 
 pub(super) fn similar(args: &Similar, files: &Files, context: &Context) -> Result<()> {

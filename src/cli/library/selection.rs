@@ -31,7 +31,7 @@ pub(super) struct Selection {
 impl Selection {
     pub fn filter(&self, library: &Library) -> Result<Filter> {
         let Self { ref topic, since, until, min_confidence, max_confidence } = *self;
-        let shelf = topic.as_ref().map(|topic| library.shelf(topic)).transpose()?;
-        Ok(Filter { shelf, since, until, min_confidence, max_confidence, ..Filter::default() })
+        let topic = topic.as_ref().map(|topic| library.find_topic(topic)).transpose()?;
+        Ok(Filter { topic, since, until, min_confidence, max_confidence, ..Filter::default() })
     }
 }

@@ -3,80 +3,120 @@
 use axum::body::Bytes;
 use axum::extract::{Query, State};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
+use utoipa::{IntoParams, ToSchema};
 
-use super::{parse, reply};
+use super::body::{parse, reply};
 use crate::Document;
-use crate::library::{Filter, Order, SEARCH_RESULTS};
+use crate::library::{Added, Correction, Filter, Order, Record, SEARCH_RESULTS};
 use crate::server::app::Shared;
 use crate::server::failure::{Failure, Reply, Result};
-use crate::server::keeper::same_lineage;
+use crate::server::reload::same_lineage;
 
 const PAGE: u32 = 50;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Batch {
     documents: Vec<NewDocument>,
 }
 
-#[derive(Deserialize)]
+/// Any other keys are kept as `fields`.
+#[derive(Deserialize, ToSchema)]
 struct NewDocument {
+    /// A string or a number; by default, a hash of the text.
     #[serde(default)]
     id: Value,
     text: String,
+    /// Classified with the text.
     title: Option<String>,
+    /// Stored, never fetched.
     url: Option<String>,
+    /// Such as 2024-03-01 or 2024-03-01T12:00Z.
     date: Option<String>,
+    /// Stored; it is not a correction.
     label: Option<String>,
     #[serde(flatten)]
+    #[schema(value_type = HashMap<String, Value>)]
     fields: Map<String, Value>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Listing {
+    /// An id, a name or `uncategorised`.
     topic: Option<String>,
+    /// This date or later.
+    #[param(example = "2024-03-01")]
     since: Option<String>,
+    /// Before this date.
     until: Option<String>,
+    #[param(minimum = 0, maximum = 1)]
     min_confidence: Option<f32>,
+    #[param(minimum = 0, maximum = 1)]
     max_confidence: Option<f32>,
     #[serde(default)]
+    #[param(inline)]
     sort: Order,
     #[serde(default)]
     offset: u32,
+    #[param(default = json!(PAGE))]
     limit: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Search {
+    #[param(example = "striker")]
     query: String,
+    #[param(default = json!(SEARCH_RESULTS))]
     top: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Similar {
+    /// The document's id.
+    #[param(example = "a1")]
+    id: String,
+    #[param(default = json!(SEARCH_RESULTS))]
+    top: Option<u32>,
+}
+
+#[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 pub(super) struct One {
+    /// The document's id.
+    #[param(example = "a1")]
     id: String,
-    top: Option<u32>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct NewCorrection {
     id: String,
-    /// Null, but never absent.
+    /// Null for uncategorised, but never absent.
     #[serde(deserialize_with = "Option::deserialize")]
+    #[schema(required)]
     topic_id: Option<u32>,
 }
 
-#[derive(Serialize)]
-struct Documents<T> {
-    documents: Vec<T>,
+#[derive(Serialize, ToSchema)]
+struct Documents {
+    documents: Vec<Record>,
 }
 
-fn documents(documents: Vec<impl Serialize>) -> Reply {
+#[derive(Serialize, ToSchema)]
+struct AddedDocuments {
+    documents: Vec<Added>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Corrections {
+    corrections: Vec<Correction>,
+}
+
+fn documents(documents: Vec<Record>) -> Reply {
     reply(Documents { documents })
 }
 
@@ -95,21 +135,35 @@ impl NewDocument {
     }
 }
 
+/// Classify and store documents, all or none
+#[utoipa::path(
+    post, path = "/api/documents", operation_id = "addDocuments",
+    request_body(content = Batch, example = json!({"documents": [
+        {"id": "a1", "title": "Cup final", "text": "The striker scored twice.", "date": "2024-03-01", "desk": "night"}
+    ]})),
+    responses((status = OK, description = "What became of each", body = AddedDocuments)),
+)]
 pub(super) async fn add(State(app): Shared, body: Bytes) -> Reply {
     app.in_library(move |app, library| {
         let batch = parse::<Batch>(&body)?.documents;
         app.check_batch(batch.len(), "documents")?;
         let batch = batch.into_iter().map(NewDocument::into_document).collect::<Result<Vec<_>>>()?;
-        documents(library.add(&batch, Some(&app.sorter()))?)
+        reply(AddedDocuments { documents: library.add(&batch, Some(&app.loaded()))? })
     })
     .await
 }
 
+/// List documents
+#[utoipa::path(
+    get, path = "/api/documents", operation_id = "listDocuments",
+    params(Listing),
+    responses((status = OK, description = "The documents that match", body = Documents)),
+)]
 pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> Reply {
     app.in_library(move |app, library| {
         let Listing { topic, since, until, min_confidence, max_confidence, sort, offset, limit } = listing;
         let filter = Filter {
-            shelf: topic.map(|topic| library.shelf(&topic)).transpose()?,
+            topic: topic.map(|topic| library.find_topic(&topic)).transpose()?,
             since: since.as_deref().map(Filter::date).transpose()?,
             until: until.as_deref().map(Filter::date).transpose()?,
             min_confidence,
@@ -124,34 +178,69 @@ pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> 
     .await
 }
 
+/// Get one document
+#[utoipa::path(
+    get, path = "/api/document", operation_id = "getDocument",
+    params(One),
+    responses((status = OK, description = "The document", body = Record)),
+)]
 pub(super) async fn show(State(app): Shared, Query(one): Query<One>) -> Reply {
     app.in_library(move |_, library| reply(library.record(&one.id)?)).await
 }
 
+/// Search by meaning
+#[utoipa::path(
+    get, path = "/api/search", operation_id = "search",
+    params(Search),
+    responses((status = OK, description = "The nearest documents, best first", body = Documents)),
+)]
 pub(super) async fn search(State(app): Shared, Query(search): Query<Search>) -> Reply {
     let top = app.rows("top", search.top, SEARCH_RESULTS)? as usize;
     app.in_library(move |app, library| documents(app.search(library, &search.query, top)?)).await
 }
 
-pub(super) async fn similar(State(app): Shared, Query(one): Query<One>) -> Reply {
+/// Find the documents nearest to one
+#[utoipa::path(
+    get, path = "/api/similar", operation_id = "similar",
+    params(Similar),
+    responses((status = OK, description = "The nearest documents, best first", body = Documents)),
+)]
+pub(super) async fn similar(State(app): Shared, Query(one): Query<Similar>) -> Reply {
     let top = app.rows("top", one.top, SEARCH_RESULTS)? as usize;
     app.in_library(move |_, library| documents(library.similar(&one.id, top)?)).await
 }
 
+/// List the corrections
+#[utoipa::path(
+    get, path = "/api/corrections", operation_id = "listCorrections",
+    responses((status = OK, description = "Every correction, unmatched ones first", body = Corrections)),
+)]
 pub(super) async fn corrections(State(app): Shared) -> Reply {
-    app.in_library(|_, library| reply(json!({ "corrections": library.corrections()? }))).await
+    app.in_library(|_, library| reply(Corrections { corrections: library.corrections()? })).await
 }
 
+/// Correct a document's topic
+#[utoipa::path(
+    post, path = "/api/corrections", operation_id = "correct",
+    request_body(content = NewCorrection, example = json!({"id": "a1", "topic_id": 1})),
+    responses((status = OK, description = "The corrected document", body = Record)),
+)]
 pub(super) async fn correct(State(app): Shared, body: Bytes) -> Reply {
     app.in_library(move |app, library| {
         let NewCorrection { id, topic_id } = parse(&body)?;
-        // The id comes from /api/topics, which shows a new model before the library has adopted it.
-        same_lineage(app.sorter().model().lineage(), library.shelves()?.lineage)?;
+        // The id comes from /api/topics, which shows a new model before the library has been reclassified with it.
+        same_lineage(app.loaded().model().lineage(), library.overview()?.lineage)?;
         reply(library.correct(&id, Some(topic_id.into()))?)
     })
     .await
 }
 
+/// Give a document back to the model
+#[utoipa::path(
+    delete, path = "/api/corrections", operation_id = "undoCorrection",
+    params(One),
+    responses((status = OK, description = "The document, with the model's answer", body = Record)),
+)]
 pub(super) async fn uncorrect(State(app): Shared, Query(one): Query<One>) -> Reply {
     app.in_library(move |_, library| reply(library.correct(&one.id, None)?)).await
 }

@@ -1,53 +1,56 @@
-//! The JSON API, which `openapi.json` describes.
+//! The JSON API. `/openapi.json` is generated from the attributes of the handlers that are routed here.
 
+mod body;
 mod classify;
+mod description;
 mod documents;
 mod topics;
 
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::header;
-use axum::response::IntoResponse;
-use axum::routing::{get, patch, post};
+use axum::routing::get;
 use axum::{Json, Router};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::json;
+use utoipa::{OpenApi, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 use super::app::{App, Shared};
-use super::failure::{Failure, Reply, Result};
+use super::failure::Reply;
+use super::{feeds, metrics};
 
 pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/api/classify", post(classify::classify))
-        .route("/api/topics", get(topics::list))
-        .route("/api/topics/{id}", patch(topics::rename))
-        .route("/api/documents", get(documents::list).post(documents::add))
-        .route("/api/document", get(documents::show))
-        .route("/api/search", get(documents::search))
-        .route("/api/similar", get(documents::similar))
-        .route("/api/corrections", get(documents::corrections).post(documents::correct).delete(documents::uncorrect))
-        .route("/health", get(health))
-        .route("/openapi.json", get(([(header::CONTENT_TYPE, "application/json")], description())))
+    let (router, mut api) = OpenApiRouter::with_openapi(description::Base::openapi())
+        .routes(routes!(classify::classify))
+        .routes(routes!(topics::list))
+        .routes(routes!(topics::rename))
+        .routes(routes!(documents::list, documents::add))
+        .routes(routes!(documents::show))
+        .routes(routes!(documents::search))
+        .routes(routes!(documents::similar))
+        .routes(routes!(documents::corrections, documents::correct, documents::uncorrect))
+        .routes(routes!(feeds::atom))
+        .routes(routes!(feeds::opml))
+        .routes(routes!(metrics::show))
+        .routes(routes!(health))
+        .split_for_parts();
+    description::add_errors_and_access(&mut api);
+    router.route("/openapi.json", get(Json(api)))
 }
 
-fn description() -> String {
-    include_str!("openapi.json").replace("$VERSION", env!("CARGO_PKG_VERSION"))
+#[derive(Serialize, ToSchema)]
+struct Health {
+    /// Always "ok".
+    status: &'static str,
+    version: &'static str,
+    /// Changes with the model.
+    model: String,
 }
 
+/// Whether the server is up
+#[utoipa::path(get, path = "/health", security(()), responses((status = OK, description = "It is", body = Health)))]
 async fn health(State(app): Shared) -> Reply {
-    let model = format!("{:016x}", app.sorter().fingerprint());
-    reply(json!({ "status": "ok", "version": env!("CARGO_PKG_VERSION"), "model": model }))
-}
-
-fn reply(value: impl Serialize) -> Reply {
-    Ok(Json(value).into_response())
-}
-
-/// A body as JSON, whatever type it declares: `curl -d` declares a form, and the gate has checked the origin.
-fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T> {
-    let body = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(body);
-    serde_json::from_slice(body)
-        .map_err(|error| Failure::bad_request(format!("the body is not the JSON expected: {error}")))
+    let model = format!("{:016x}", app.loaded().fingerprint());
+    body::reply(Health { status: "ok", version: env!("CARGO_PKG_VERSION"), model })
 }

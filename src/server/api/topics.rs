@@ -2,49 +2,62 @@
 
 use axum::body::Bytes;
 use axum::extract::{Path, State};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
-use super::{parse, reply};
+use super::body::{parse, reply};
 use crate::Topic;
 use crate::server::app::Shared;
-use crate::server::failure::Reply;
+use crate::server::failure::{Failure, Reply};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct Renaming {
     name: String,
 }
 
+#[derive(Serialize, ToSchema)]
+struct Topics<'m> {
+    topics: Vec<TopicRow<'m>>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct TopicRow<'m> {
+    #[serde(flatten)]
+    topic: &'m Topic,
+    /// How many of the library's documents it holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    documents: Option<u32>,
+}
+
+/// List the topics
+#[utoipa::path(
+    get, path = "/api/topics", operation_id = "listTopics",
+    responses((status = OK, description = "The model's topics", body = Topics)),
+)]
 pub(super) async fn list(State(app): Shared) -> Reply {
-    app.aside(|app| {
-        let sorter = app.sorter();
-        let shelves =
-            app.lend(|library| library.shelves())?.filter(|shelves| shelves.lineage == sorter.model().lineage());
-        let counted = |topic: &Topic| {
-            let mut row = row(topic);
-            if let Some(stored) =
-                shelves.iter().flat_map(|shelves| &shelves.topics).find(|stored| stored.id == topic.id)
-            {
-                row["documents"] = stored.size.into();
-            }
-            row
-        };
-        reply(json!({ "topics": Vec::from_iter(sorter.model().topics().iter().map(counted)) }))
+    app.blocking(|app| {
+        let loaded = app.loaded();
+        let overview = app.with_library(|library| library.overview())?;
+        let overview = overview.filter(|overview| overview.lineage == loaded.model().lineage());
+        let size = |id| Some(overview.as_ref()?.topics.iter().find(|stored| stored.id == id)?.size);
+        let rows = loaded.model().topics().iter().map(|topic| TopicRow { topic, documents: size(topic.id) });
+        reply(Topics { topics: rows.collect() })
     })
     .await
 }
 
+/// Rename a topic, in the model file
+#[utoipa::path(
+    patch, path = "/api/topics/{id}", operation_id = "renameTopic",
+    params(("id" = u32, Path, example = 1)),
+    request_body(content = Renaming, example = json!({"name": "Sport"})),
+    responses((status = OK, description = "The renamed topic", body = Topic)),
+)]
 pub(super) async fn rename(State(app): Shared, Path(id): Path<u32>, body: Bytes) -> Reply {
-    app.aside(move |app| {
-        app.rename(app.sorter().model().lineage(), id, &parse::<Renaming>(&body)?.name)?;
-        reply(row(app.sorter().model().known_topic(id)?))
+    app.blocking(move |app| {
+        app.rename(app.loaded().model().lineage(), id, &parse::<Renaming>(&body)?.name)?;
+        reply(app.loaded().model().topic(id).ok_or_else(|| Failure::internal("the model has been replaced"))?)
     })
     .await
-}
-
-fn row(topic: &Topic) -> Value {
-    let Topic { id, name, size, terms, examples, subtopics, .. } = topic;
-    let subtopics = Vec::from_iter(subtopics.iter().map(row));
-    json!({ "id": id, "name": name, "size": size, "terms": terms, "examples": examples, "subtopics": subtopics })
 }

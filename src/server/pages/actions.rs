@@ -10,7 +10,7 @@ use super::frame::FILED;
 use super::{FailurePage, render};
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
-use crate::server::keeper::same_lineage;
+use crate::server::reload::same_lineage;
 
 #[derive(Deserialize)]
 pub(super) struct Correction {
@@ -38,18 +38,18 @@ pub(super) struct SignIn {
 
 pub(super) async fn correct(State(app): Shared, Form(form): Form<Correction>) -> Reply {
     app.in_library(move |_, library| {
-        same_lineage(form.lineage, library.shelves()?.lineage)?;
+        same_lineage(form.lineage, library.overview()?.lineage)?;
         let id: String = url::form_urlencoded::parse(form.id.as_bytes()).map(|(id, _)| id).collect();
-        let shelf = form.topic.map(|topic| library.shelf(&topic)).transpose()?;
-        library.correct(&id, shelf)?;
+        let topic = form.topic.map(|topic| library.find_topic(&topic)).transpose()?;
+        library.correct(&id, topic)?;
         let joint = if form.back.contains('?') { '&' } else { '?' };
-        Ok(back_to(&if shelf.is_some() { format!("{}{joint}{FILED}={}", form.back, form.id) } else { form.back }))
+        Ok(back_to(&if topic.is_some() { format!("{}{joint}{FILED}={}", form.back, form.id) } else { form.back }))
     })
     .await
 }
 
 pub(super) async fn rename(State(app): Shared, Form(form): Form<Renaming>) -> Reply {
-    app.aside(move |app| app.rename(form.lineage, form.id, &form.name).map(|()| back_to(&form.back))).await
+    app.blocking(move |app| app.rename(form.lineage, form.id, &form.name).map(|()| back_to(&form.back))).await
 }
 
 pub(super) async fn sign_in(State(app): Shared, headers: HeaderMap, Form(form): Form<SignIn>) -> Response {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::frame::Frame;
 use super::listing::Listing;
 use super::{render, show};
-use crate::library::{Filter, Library, Order, Record, Shelf, TopicSize};
+use crate::library::{Filter, Library, Order, Record, TopicRef, TopicSize};
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
 
@@ -20,7 +20,7 @@ const ORDERS: [(Order, &str, &str); 3] = [
 
 #[derive(Template)]
 #[template(path = "overview.html", config = "src/server/askama.toml")]
-struct Overview<'a> {
+struct OverviewPage<'a> {
     frame: &'a Frame<'a>,
     /// Each topic, with its newest documents.
     cards: Vec<(&'a TopicSize, Vec<Record>)>,
@@ -30,7 +30,7 @@ struct Overview<'a> {
 #[template(path = "topic.html", config = "src/server/askama.toml")]
 struct TopicPage<'a> {
     frame: &'a Frame<'a>,
-    shelf: Shelf,
+    topic_ref: TopicRef,
     /// None for the uncategorised.
     topic: Option<&'a TopicSize>,
     name: String,
@@ -47,17 +47,17 @@ pub(super) struct View {
 }
 
 pub(super) async fn overview(State(app): Shared, uri: Uri) -> Reply {
-    app.aside(move |app| {
+    app.blocking(move |app| {
         let page = |frame: Frame, library: Option<&Library>| {
             let mut cards = Vec::new();
-            for topic in &frame.shelves.topics {
-                let filter = Filter { shelf: Some(Shelf::Topic(topic.id)), limit: Some(3), ..Filter::default() };
+            for topic in &frame.overview.topics {
+                let filter = Filter { topic: Some(TopicRef::Id(topic.id)), limit: Some(3), ..Filter::default() };
                 cards.push((topic, library.map_or(Ok(Vec::new()), |library| library.list(&filter))?));
             }
-            render(Overview { frame: &frame, cards })
+            render(OverviewPage { frame: &frame, cards })
         };
         let of_library =
-            app.lend(|library| library.snapshot(|| page(Frame::new(app, library, &uri)?, Some(library))))?;
+            app.with_library(|library| library.snapshot(|| page(Frame::new(app, library, &uri)?, Some(library))))?;
         of_library.map_or_else(|| page(Frame::anywhere(app, &uri)?, None), Ok)
     })
     .await
@@ -68,13 +68,21 @@ pub(super) async fn topic(State(app): Shared, Path(topic): Path<String>, Query(v
         library.snapshot(|| {
             let frame = Frame::new(app, library, &uri)?;
             // A subtopic is shown among the documents of its topic.
-            let shelf = library.top_shelf(library.shelf(&topic)?)?;
-            let topic = frame.shelves.topics.iter().find(|topic| Shelf::Topic(topic.id) == shelf);
-            let size = topic.map_or(frame.shelves.uncategorised, |topic| topic.size);
+            let topic_ref = library.parent_topic(library.find_topic(&topic)?)?;
+            let topic = frame.overview.topics.iter().find(|topic| TopicRef::Id(topic.id) == topic_ref);
+            let size = topic.map_or(frame.overview.uncategorised, |topic| topic.size);
             let (order, sort, _) = ORDERS.into_iter().find(|(order, ..)| *order == view.sort).unwrap_or(ORDERS[0]);
-            let filter = Filter { shelf: Some(shelf), order, ..Filter::default() };
-            let listing = Listing::new(library, filter, size, view.page, format!("/topics/{shelf}?sort={sort}"))?;
-            render(TopicPage { frame: &frame, shelf, topic, name: library.shelf_name(shelf)?, size, sort, listing })
+            let filter = Filter { topic: Some(topic_ref), order, ..Filter::default() };
+            let listing = Listing::new(library, filter, size, view.page, format!("/topics/{topic_ref}?sort={sort}"))?;
+            render(TopicPage {
+                frame: &frame,
+                topic_ref,
+                topic,
+                name: library.topic_name(topic_ref)?,
+                size,
+                sort,
+                listing,
+            })
         })
     })
     .await

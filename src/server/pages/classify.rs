@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::frame::Frame;
 use super::{render, show};
-use crate::library::Shelf;
+use crate::library::TopicRef;
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
 use crate::{Answer, ClassifyOptions};
@@ -27,13 +27,13 @@ pub(super) struct Pasted {
 }
 
 pub(super) async fn blank(State(app): Shared, uri: Uri) -> Reply {
-    app.aside(move |app| render(ClassifyPage { frame: Frame::anywhere(app, &uri)?, text: "", answer: None })).await
+    app.blocking(move |app| render(ClassifyPage { frame: Frame::anywhere(app, &uri)?, text: "", answer: None })).await
 }
 
 pub(super) async fn answer(State(app): Shared, uri: Uri, Form(Pasted { text }): Form<Pasted>) -> Reply {
-    app.aside(move |app| {
-        let (sorter, options) = (app.sorter(), ClassifyOptions { top: 4, explain: true, ..ClassifyOptions::default() });
-        let answer = sorter.model().classify_batch(&[&text], &options)?.pop();
+    app.blocking(move |app| {
+        let (loaded, options) = (app.loaded(), ClassifyOptions { top: 4, explain: true, ..ClassifyOptions::default() });
+        let answer = loaded.model().classify_batch(&[&text], &options)?.pop();
         render(ClassifyPage { frame: Frame::anywhere(app, &uri)?, text: &text, answer })
     })
     .await

@@ -3,7 +3,7 @@
 use axum::http::Uri;
 use url::form_urlencoded;
 
-use crate::library::{Library, Record, Shelf, Shelves, TopicSize};
+use crate::library::{Library, Overview, Record, TopicRef, TopicSize};
 use crate::server::app::App;
 use crate::server::failure::Result;
 use crate::server::feeds::feed_path;
@@ -14,7 +14,7 @@ pub(super) const FILED: &str = "filed";
 pub(super) struct Frame<'a> {
     app: &'a App,
     /// The library's topics, or else the model's.
-    pub shelves: Shelves,
+    pub overview: Overview,
     /// This page's address, for a form to come back to.
     pub back: String,
     pub filed: Option<Record>,
@@ -26,38 +26,39 @@ impl<'a> Frame<'a> {
         let (filed, kept): (Vec<_>, Vec<_>) = pairs.partition(|(name, _)| name == FILED);
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(kept).finish();
         let back = if query.is_empty() { uri.path().into() } else { format!("{}?{query}", uri.path()) };
-        let filed = filed.first().and_then(|(_, id)| library.record(id).ok()).filter(|record| record.verdict.corrected);
-        Ok(Self { app, shelves: library.shelves()?, back, filed })
+        let filed =
+            filed.first().and_then(|(_, id)| library.record(id).ok()).filter(|record| record.assignment.corrected);
+        Ok(Self { app, overview: library.overview()?, back, filed })
     }
 
     /// For a page that works without a library too.
     pub fn anywhere(app: &'a App, uri: &Uri) -> Result<Self> {
         let of_model = || {
-            let sorter = app.sorter();
-            let topics = sorter.model().topics().iter().map(|topic| TopicSize {
+            let loaded = app.loaded();
+            let topics = loaded.model().topics().iter().map(|topic| TopicSize {
                 id: topic.id,
                 name: topic.name.clone(),
                 size: topic.size as u32,
                 terms: topic.terms.clone(),
             });
-            let (lineage, documents) = (sorter.model().lineage(), sorter.model().summary().documents as u32);
-            let shelves = Shelves { topics: topics.collect(), lineage, documents, ..Shelves::default() };
-            Self { app, shelves, back: uri.path().into(), filed: None }
+            let (lineage, documents) = (loaded.model().lineage(), loaded.model().summary().documents as u32);
+            let overview = Overview { topics: topics.collect(), lineage, documents, ..Overview::default() };
+            Self { app, overview, back: uri.path().into(), filed: None }
         };
-        Ok(app.lend(|library| Self::new(app, library, uri))?.unwrap_or_else(of_model))
+        Ok(app.with_library(|library| Self::new(app, library, uri))?.unwrap_or_else(of_model))
     }
 
     pub fn has_library(&self) -> bool {
         self.app.has_library()
     }
 
-    pub fn feed(&self, shelf: &Shelf) -> String {
-        feed_path(self.app, *shelf)
+    pub fn feed(&self, topic: &TopicRef) -> String {
+        feed_path(self.app, *topic)
     }
 
     /// A bar's width for a topic, as a percentage of the largest.
     pub fn width(&self, topic: &TopicSize) -> u64 {
-        let largest = self.shelves.topics.iter().map(|topic| topic.size).fold(1, u32::max);
+        let largest = self.overview.topics.iter().map(|topic| topic.size).fold(1, u32::max);
         100 * u64::from(topic.size) / u64::from(largest)
     }
 }

@@ -8,13 +8,13 @@ use serde::Deserialize;
 use super::frame::Frame;
 use super::listing::{Listing, PAGE};
 use super::{render, show};
-use crate::library::{Filter, Record, Shelf};
+use crate::library::{Filter, Record, TopicRef};
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Pile {
+enum Queue {
     Uncategorised,
     Doubtful,
     Unmatched,
@@ -24,7 +24,7 @@ enum Pile {
 #[template(path = "review.html", config = "src/server/askama.toml")]
 struct ReviewPage<'a> {
     frame: Frame<'a>,
-    pile: Pile,
+    queue: Queue,
     listing: Listing,
     unmatched: u32,
     /// The first unmatched corrections: each document, with the name of the topic that it was filed under.
@@ -33,7 +33,7 @@ struct ReviewPage<'a> {
 
 #[derive(Deserialize)]
 pub(super) struct View {
-    show: Option<Pile>,
+    show: Option<Queue>,
     page: Option<u32>,
 }
 
@@ -41,13 +41,13 @@ pub(super) async fn review(State(app): Shared, Query(view): Query<View>, uri: Ur
     app.in_library(move |app, library| {
         library.snapshot(|| {
             let frame = Frame::new(app, library, &uri)?;
-            let pile =
-                view.show.unwrap_or(if frame.shelves.unreviewed > 0 { Pile::Uncategorised } else { Pile::Doubtful });
-            let (filter, total, name) = if pile == Pile::Doubtful {
-                (Filter { doubtful: true, ..Filter::default() }, frame.shelves.doubtful, "doubtful")
+            let queue =
+                view.show.unwrap_or(if frame.overview.unreviewed > 0 { Queue::Uncategorised } else { Queue::Doubtful });
+            let (filter, total, name) = if queue == Queue::Doubtful {
+                (Filter { doubtful: true, ..Filter::default() }, frame.overview.doubtful, "doubtful")
             } else {
-                let filter = Filter { shelf: Some(Shelf::Uncategorised), unreviewed: true, ..Filter::default() };
-                (filter, frame.shelves.unreviewed, "uncategorised")
+                let filter = Filter { topic: Some(TopicRef::Uncategorised), unreviewed: true, ..Filter::default() };
+                (filter, frame.overview.unreviewed, "uncategorised")
             };
             let listing = Listing::new(library, filter, total, view.page, format!("/review?show={name}"))?;
             let mut corrections = library.corrections()?;
@@ -56,7 +56,7 @@ pub(super) async fn review(State(app): Shared, Query(view): Query<View>, uri: Ur
             for correction in corrections.into_iter().take(PAGE as usize) {
                 lost.push((library.record(&correction.id)?, correction.topic.unwrap_or_default()));
             }
-            render(ReviewPage { frame, pile, listing, unmatched, lost })
+            render(ReviewPage { frame, queue, listing, unmatched, lost })
         })
     })
     .await

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::frame::Frame;
 use super::listing::PAGE;
 use super::{render, show};
-use crate::library::{LibraryError, Record, Shelf};
+use crate::library::{LibraryError, Record, TopicRef};
 use crate::search::SearchError;
 use crate::server::app::Shared;
 use crate::server::failure::Reply;

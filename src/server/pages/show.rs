@@ -2,14 +2,14 @@
 
 use std::borrow::Borrow;
 
-use crate::library::{Record, Shelf, TopicSize};
+use crate::library::{Record, TopicRef, TopicSize};
 use crate::report::format;
 
 /// The classes that give a topic's mark its colour and shape.
-pub fn class(topic: impl Into<Shelf>) -> String {
+pub fn class(topic: impl Into<TopicRef>) -> String {
     match topic.into() {
-        Shelf::Topic(id) => crate::report::topic_class(id),
-        Shelf::Uncategorised => String::new(),
+        TopicRef::Id(id) => crate::report::topic_class(id),
+        TopicRef::Uncategorised => String::new(),
     }
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use latenta::library::{Filter, Library, Record, Shelf, Sorter};
+use latenta::library::{Filter, Library, LoadedModel, Record, TopicRef};
 use latenta::{Document, Model};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -51,12 +51,17 @@ pub fn topic_of(model: &Model, theme: usize) -> u32 {
     model.classify(THEMES[theme]).unwrap().best.topic_id
 }
 
+/// As a client reads it. `to_value` would give an `f32` more digits.
+pub fn as_json(value: &impl serde::Serialize) -> Value {
+    serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}
+
 pub fn ids(records: Vec<Record>) -> Vec<String> {
     records.into_iter().map(|record| record.id).collect()
 }
 
-pub fn on(shelf: Shelf) -> Filter {
-    Filter { shelf: Some(shelf), ..Filter::default() }
+pub fn on(topic: TopicRef) -> Filter {
+    Filter { topic: Some(topic), ..Filter::default() }
 }
 
 /// Waits for what another thread or process is about to do.
@@ -77,13 +82,21 @@ impl Folder {
     }
 
     /// With [`model`] and a library of `count` documents.
-    pub fn stocked(count: usize) -> (Self, Library, Sorter) {
+    pub fn stocked(count: usize) -> (Self, Library, LoadedModel) {
         let folder = Self::new();
         model().save(folder.model()).unwrap();
-        let (mut library, sorter) = (folder.library(), Sorter::load(folder.model()).unwrap());
-        library.adopt(&sorter, &()).unwrap();
-        library.add(&documents(count), Some(&sorter)).unwrap();
-        (folder, library, sorter)
+        let (mut library, loaded) = (folder.library(), LoadedModel::load(folder.model()).unwrap());
+        library.set_model(&loaded, &()).unwrap();
+        library.add(&documents(count), Some(&loaded)).unwrap();
+        (folder, library, loaded)
+    }
+
+    /// With a library and its model as release 0.1 saved them. Its feeds were those in fixtures/.
+    pub fn released() -> Self {
+        let (folder, models) = (Self::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("models"));
+        std::fs::copy(models.join("library-v1-feeds.sqlite"), folder.path("library.sqlite")).unwrap();
+        std::fs::copy(models.join("library-v1-feeds.latenta"), folder.path("library-v1-feeds.latenta")).unwrap();
+        folder
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {

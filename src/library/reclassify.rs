@@ -8,20 +8,20 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::params;
 
-use super::sorter::Placement;
-use super::{Library, Result, Sorter};
+use super::assignment::StoredAnswer;
+use super::{Library, LoadedModel, Result};
 use crate::{Error, Model, Progress, Stage};
 
 /// What adopting a model took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Adoption {
+pub struct Reclassified {
     /// How many documents were classified.
     pub classified: usize,
     /// If the model is new to the library, how many corrections match none of its topics.
     pub unmatched: usize,
 }
 
-impl fmt::Display for Adoption {
+impl fmt::Display for Reclassified {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "classified {} stored document(s)", self.classified)?;
         match self.unmatched {
@@ -34,20 +34,20 @@ impl fmt::Display for Adoption {
 }
 
 impl Library {
-    /// Makes `sorter` the library's model, and classifies every document that it has not classified yet. When there
+    /// Makes `loaded` the library's model, and classifies every document that it has not classified yet. When there
     /// is nothing to do, this costs one small query.
-    pub fn adopt(&mut self, sorter: &Sorter, progress: &dyn Progress) -> Result<Adoption> {
-        let (mut adoption, mut rounds) = (Adoption::default(), 0);
-        let (fingerprint, path) = (sorter.fingerprint().cast_signed(), sorter.path.as_deref());
+    pub fn set_model(&mut self, loaded: &LoadedModel, progress: &dyn Progress) -> Result<Reclassified> {
+        let (mut reclassified, mut rounds) = (Reclassified::default(), 0);
+        let (fingerprint, path) = (loaded.fingerprint().cast_signed(), loaded.path.as_deref());
         let path = path.and_then(|path| path.strip_prefix(self.folder()).unwrap_or(path).to_str());
         // One more round takes in what came during the first; after that, others could keep this going for ever.
         while rounds < 2 && !self.is_settled(fingerprint, path)? {
-            let is_anew = !self.is_sorted_by(sorter)?;
-            let (staged, sorting) = (self.stage(sorter, is_anew, progress)?, sorter.sorting().cast_signed());
+            let is_anew = !self.is_classified_by(loaded)?;
+            let (staged, sorting) = (self.stage(loaded, is_anew, progress)?, loaded.sorting().cast_signed());
 
             let db = self.write()?;
             // If another program has changed the model meanwhile, start again.
-            if is_anew == self.is_sorted_by(sorter)? {
+            if is_anew == self.is_classified_by(loaded)? {
                 continue;
             }
             if is_anew {
@@ -56,24 +56,24 @@ impl Library {
             db.execute_batch(APPLY_STAGED)?;
             db.execute(
                 "UPDATE library SET fingerprint = ?, sorting = ?, lineage = ?, model_path = ?",
-                params![fingerprint, sorting, sorter.model().lineage().cast_signed(), path],
+                params![fingerprint, sorting, loaded.model().lineage().cast_signed(), path],
             )?;
-            self.replace_topics(sorter.model())?;
-            let unmatched = self.reattach_corrections(sorter.model())?;
-            adoption.unmatched += if is_anew { unmatched } else { 0 };
+            self.replace_topics(loaded.model())?;
+            let unmatched = self.reattach_corrections(loaded.model())?;
+            reclassified.unmatched += if is_anew { unmatched } else { 0 };
             db.commit()?;
             self.db.execute("DROP TABLE temp.staged", [])?;
-            (adoption.classified, rounds) = (adoption.classified + staged, rounds + 1);
+            (reclassified.classified, rounds) = (reclassified.classified + staged, rounds + 1);
         }
-        Ok(adoption)
+        Ok(reclassified)
     }
 
     /// Whether the stored answers and vectors are this model's.
-    pub fn is_sorted_by(&self, sorter: &Sorter) -> Result<bool> {
+    pub fn is_classified_by(&self, loaded: &LoadedModel) -> Result<bool> {
         let mut query = self.db.prepare_cached("SELECT fingerprint, sorting FROM library")?;
         let (fingerprint, sorting): (Option<i64>, Option<i64>) = query.query_row([], |row| row.try_into())?;
-        Ok(fingerprint == Some(sorter.fingerprint().cast_signed())
-            || sorting.is_some_and(|sorting| sorting == sorter.sorting().cast_signed()))
+        Ok(fingerprint == Some(loaded.fingerprint().cast_signed())
+            || sorting.is_some_and(|sorting| sorting == loaded.sorting().cast_signed()))
     }
 
     /// The file of the model that was last adopted.
@@ -99,16 +99,16 @@ impl Library {
     }
 
     /// Classifies all documents, or only those that wait, into the temporary table, and counts them.
-    fn stage(&self, sorter: &Sorter, all: bool, progress: &dyn Progress) -> Result<usize> {
+    fn stage(&self, loaded: &LoadedModel, all: bool, progress: &dyn Progress) -> Result<usize> {
         self.db.execute_batch(
             "DROP TABLE IF EXISTS temp.staged;
-             CREATE TEMP TABLE staged (document INTEGER PRIMARY KEY, revision, topic, subtopic, confidence, reason, vector)",
+             CREATE TEMP TABLE staged (document INTEGER PRIMARY KEY, revision, topic, subtopic, confidence, details, vector)",
         )?;
         let condition = if all { "TRUE" } else { "pending" };
         let count = format!("SELECT count(*) FROM answers WHERE {condition}");
         let total: u32 = self.db.query_row(&count, [], |row| row.get(0))?;
         // An embedder is slow enough that a full batch would keep a cancellation waiting.
-        let rows = if sorter.model().embedder().is_some() { 64 } else { usize::MAX };
+        let rows = if loaded.model().embedder().is_some() { 64 } else { usize::MAX };
         let (mut done, mut after) = (0, 0);
         loop {
             let (versions, documents) = self.batch(condition, after, rows)?;
@@ -117,13 +117,13 @@ impl Library {
             if progress.is_cancelled() {
                 return Err(Error::Cancelled.into());
             }
-            let placements = sorter.place(&documents)?;
+            let placements = loaded.place(&documents)?;
             // A deferred transaction that writes only to the temporary table leaves the library unlocked.
             let batch = rusqlite::Transaction::new_unchecked(&self.db, rusqlite::TransactionBehavior::Deferred)?;
             for (&(number, revision), placement) in versions.iter().zip(placements) {
-                let Placement { topic, subtopic, confidence, reason, vector } = placement;
+                let StoredAnswer { topic, subtopic, confidence, details, vector } = placement;
                 let mut insert = batch.prepare_cached("INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?)")?;
-                insert.execute(params![number, revision, topic, subtopic, confidence, reason, vector])?;
+                insert.execute(params![number, revision, topic, subtopic, confidence, details, vector])?;
             }
             batch.commit()?;
             (done, after) = (done + versions.len(), last);
@@ -134,13 +134,13 @@ impl Library {
 /// Documents that came or changed since they were staged have the old model's answers.
 const FORGET_UNSTAGED: &str = "
     DELETE FROM vectors;
-    UPDATE answers SET pending = TRUE, model_topic = NULL, model_subtopic = NULL, model_confidence = 0, reason = NULL
+    UPDATE answers SET pending = TRUE, model_topic = NULL, model_subtopic = NULL, model_confidence = 0, details = NULL
     WHERE NOT EXISTS (SELECT 1 FROM staged s WHERE s.document = answers.document AND s.revision = answers.revision)";
 
 const APPLY_STAGED: &str = "
     UPDATE answers
     SET pending = FALSE, model_topic = s.topic, model_subtopic = s.subtopic, model_confidence = s.confidence,
-        reason = s.reason
+        details = s.details
     FROM staged s WHERE s.document = answers.document AND s.revision = answers.revision;
     INSERT OR REPLACE INTO vectors
     SELECT s.document, s.vector FROM staged s CROSS JOIN answers a ON a.document = s.document AND a.revision = s.revision";

@@ -30,39 +30,39 @@ impl Progress for Superseded<'_> {
 
 impl App {
     /// Runs until the sender of `stopped` is dropped.
-    pub(super) fn keep(&self, mut stopped: Receiver<()>) {
+    pub(super) fn watch_model(&self, mut stopped: Receiver<()>) {
         let mut last_fault = None;
         while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
             let mut file = lock(&self.file);
             if file.has_changed() {
-                self.tell(self.reload(&mut file).map_or_else(Event::KeptModel, |()| Event::Reloaded));
+                self.report(self.reload(&mut file).map_or_else(Event::KeptModel, |()| Event::Reloaded));
             }
             drop(file);
-            let fault = match self.sort_library(&Superseded { app: self, stopped: Mutex::new(&mut stopped) }) {
+            let fault = match self.reclassify_library(&Superseded { app: self, stopped: Mutex::new(&mut stopped) }) {
                 Ok(()) | Err(LibraryError::Engine(Error::Cancelled)) => None,
                 Err(error) => Some(error.to_string()),
             };
             if fault != last_fault {
-                fault.iter().for_each(|fault| self.tell(Event::Fault(fault.clone())));
+                fault.iter().for_each(|fault| self.report(Event::Fault(fault.clone())));
                 last_fault = fault;
             }
         }
     }
 
     fn reload(&self, file: &mut ModelFile) -> Result<(), Error> {
-        let sorter = file.load(&());
-        self.metrics.reloads[usize::from(sorter.is_err())].fetch_add(1, Relaxed);
-        *lock(&self.current) = Arc::new(sorter?);
+        let loaded = file.load(&());
+        self.metrics.reloads[usize::from(loaded.is_err())].fetch_add(1, Relaxed);
+        *lock(&self.current) = Arc::new(loaded?);
         Ok(())
     }
 
-    pub(super) fn sort_library(&self, progress: &dyn Progress) -> Result<(), LibraryError> {
-        let _turn = lock(&self.adopting);
-        let sorter = self.sorter();
-        let adoption = self.lend(|library| library.adopt(&sorter, progress))?;
-        *lock(&self.adopted) = sorter;
-        if let Some(adoption) = adoption.filter(|adoption| adoption.classified > 0) {
-            self.tell(Event::Adopted(adoption));
+    pub(super) fn reclassify_library(&self, progress: &dyn Progress) -> Result<(), LibraryError> {
+        let _turn = lock(&self.reclassifying);
+        let loaded = self.loaded();
+        let reclassified = self.with_library(|library| library.set_model(&loaded, progress))?;
+        *lock(&self.library_model) = loaded;
+        if let Some(reclassified) = reclassified.filter(|reclassified| reclassified.classified > 0) {
+            self.report(Event::Reclassified(reclassified));
         }
         Ok(())
     }
@@ -78,9 +78,9 @@ impl App {
         self.reload(&mut file)?;
         drop(file);
         // If the library is still to be classified anew, the name comes with that.
-        let sorter = self.sorter();
-        if self.lend(|library| library.is_sorted_by(&sorter))? == Some(true) {
-            self.sort_library(&())?;
+        let loaded = self.loaded();
+        if self.with_library(|library| library.is_classified_by(&loaded))? == Some(true) {
+            self.reclassify_library(&())?;
         }
         Ok(())
     }

@@ -12,14 +12,14 @@ use axum::response::{IntoResponse, Response};
 
 use super::access::{is_open, text};
 use super::app::{App, Shared};
-use super::failure::{Failure, Result};
+use super::failure::{ErrorBody, Failure, Result};
 use super::{Event, Limits, pages};
 
 /// The pages have no script and load nothing from elsewhere, so text that escaped its quoting could do neither.
 const POLICY: &str = "default-src 'none'; style-src 'self'; style-src-attr 'unsafe-inline'; img-src data:; \
                       form-action 'self'; frame-ancestors 'none'; base-uri 'none'";
 
-pub(super) async fn admit(State(app): Shared, request: Request, next: Next) -> Response {
+pub(super) async fn handle(State(app): Shared, request: Request, next: Next) -> Response {
     let (start, route) = (Instant::now(), request.extensions().get::<MatchedPath>().cloned());
     let is_browser = text(request.headers(), "accept").is_some_and(|accept| accept.contains("text/html"));
     let page = (is_browser && !request.uri().path().starts_with("/api/"))
@@ -89,13 +89,13 @@ async fn explain(app: &App, response: Response, page: Option<Uri>) -> Response {
             drop(head.headers.insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
         }
         StatusCode::SERVICE_UNAVAILABLE => drop(head.headers.insert(header::RETRY_AFTER, HeaderValue::from(1))),
-        StatusCode::INTERNAL_SERVER_ERROR => app.tell(Event::Fault(message.clone())),
+        StatusCode::INTERNAL_SERVER_ERROR => app.report(Event::Fault(message.clone())),
         _ => {}
     }
     head.headers.remove(header::CONTENT_TYPE);
     head.headers.remove(header::CONTENT_LENGTH);
     match page {
         Some(uri) => (head.status, head.headers, pages::failure(head.status, &message, &uri)).into_response(),
-        None => (head.status, head.headers, Json(serde_json::json!({ "error": message }))).into_response(),
+        None => (head.status, head.headers, Json(ErrorBody { error: message })).into_response(),
     }
 }

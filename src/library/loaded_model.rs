@@ -5,34 +5,25 @@ use std::sync::OnceLock;
 
 use ndarray::ArrayView1;
 
-use crate::{AsText, ClassifyOptions, Model, Reason, Result, Topic};
+use super::assignment::StoredAnswer;
+use crate::{AsText, ClassifyOptions, Model, Result, Topic};
 
 /// A model with the hashes by which a library knows it, which are too slow to compute for each call.
 #[derive(Debug)]
-pub struct Sorter {
+pub struct LoadedModel {
     model: Model,
     pub(super) path: Option<PathBuf>,
     fingerprint: u64,
     sorting: OnceLock<u64>,
 }
 
-/// What is stored of a model's answer. The default is that of a document still to be classified.
-#[derive(Default)]
-pub(super) struct Placement {
-    pub topic: Option<u32>,
-    pub subtopic: Option<u32>,
-    pub confidence: f32,
-    pub reason: Option<&'static str>,
-    pub vector: Vec<u8>,
-}
-
-impl Sorter {
+impl LoadedModel {
     /// From a model in memory.
     pub fn new(model: Model) -> Self {
         Self { fingerprint: model.fingerprint(), model, path: None, sorting: OnceLock::new() }
     }
 
-    /// From a model's file, which a library that adopts it remembers.
+    /// From a model's file, whose path the library then remembers.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         // The name is kept as it is, since it may be a link that is later pointed at a newer model.
         let resolve = |path: PathBuf| Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
@@ -61,16 +52,9 @@ impl Sorter {
         })
     }
 
-    pub(super) fn place(&self, texts: &[impl AsText]) -> Result<Vec<Placement>> {
+    pub(super) fn place(&self, texts: &[impl AsText]) -> Result<Vec<StoredAnswer>> {
         let (answers, vectors) = self.model.classify_with_vectors(texts, &ClassifyOptions::default())?;
-        let placements = answers.iter().zip(vectors.rows()).map(|(answer, vector)| Placement {
-            topic: answer.topic_id,
-            subtopic: answer.subtopic_id,
-            confidence: answer.confidence,
-            reason: answer.reason.map(Reason::as_str),
-            vector: pack(vector),
-        });
-        Ok(placements.collect())
+        Ok(answers.iter().zip(vectors.rows()).map(|(answer, vector)| StoredAnswer::new(answer, pack(vector))).collect())
     }
 }
 

@@ -10,30 +10,30 @@ use tokio::net::TcpStream;
 use tokio::time::{Instant, Sleep, sleep};
 
 /// After its last answer, a client that has sent nothing for this long has nothing more to send.
-const QUIET: Duration = Duration::from_millis(200);
+const LINGER: Duration = Duration::from_millis(200);
 
 /// A stream that gives up on a client that has stopped taking its answer.
-pub(super) struct Impatient {
+pub(super) struct TimeoutStream {
     stream: TcpStream,
-    patience: Duration,
+    timeout: Duration,
     stalled: Option<Pin<Box<Sleep>>>,
     /// When its last answer had been sent.
     closed: Option<Instant>,
 }
 
-impl Impatient {
-    pub fn new(stream: TcpStream, patience: Duration) -> Self {
-        Self { stream, patience, stalled: None, closed: None }
+impl TimeoutStream {
+    pub fn new(stream: TcpStream, timeout: Duration) -> Self {
+        Self { stream, timeout, stalled: None, closed: None }
     }
 }
 
-impl AsyncRead for Impatient {
+impl AsyncRead for TimeoutStream {
     fn poll_read(mut self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
         Pin::new(&mut self.stream).poll_read(context, buffer)
     }
 }
 
-impl AsyncWrite for Impatient {
+impl AsyncWrite for TimeoutStream {
     fn poll_write(self: Pin<&mut Self>, context: &mut Context, bytes: &[u8]) -> Poll<io::Result<usize>> {
         self.poll_write_vectored(context, &[IoSlice::new(bytes)])
     }
@@ -48,8 +48,8 @@ impl AsyncWrite for Impatient {
             self.stalled = None;
             return written;
         }
-        let patience = self.patience;
-        ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(patience))).as_mut().poll(context));
+        let timeout = self.timeout;
+        ready!(self.stalled.get_or_insert_with(|| Box::pin(sleep(timeout))).as_mut().poll(context));
         Poll::Ready(Err(io::ErrorKind::TimedOut.into()))
     }
 
@@ -64,18 +64,18 @@ impl AsyncWrite for Impatient {
     /// Closing with bytes unread resets the connection, and the client would never see why its body was refused.
     /// So what it is still sending is read and dropped.
     fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context) -> Poll<io::Result<()>> {
-        let Self { stream, patience, stalled, closed } = self.get_mut();
+        let Self { stream, timeout, stalled, closed } = self.get_mut();
         if closed.is_none() {
             ready!(Pin::new(&mut *stream).poll_shutdown(context))?;
         }
-        let (end, mut bytes) = (*closed.get_or_insert_with(Instant::now) + *patience, [0; 1 << 14]);
+        let (end, mut bytes) = (*closed.get_or_insert_with(Instant::now) + *timeout, [0; 1 << 14]);
         while Instant::now() < end {
             let mut buffer = ReadBuf::new(&mut bytes);
             match Pin::new(&mut *stream).poll_read(context, &mut buffer)? {
                 Poll::Ready(()) if buffer.filled().is_empty() => break,
                 Poll::Ready(()) => *stalled = None,
                 Poll::Pending => {
-                    return stalled.get_or_insert_with(|| Box::pin(sleep(QUIET))).as_mut().poll(context).map(Ok);
+                    return stalled.get_or_insert_with(|| Box::pin(sleep(LINGER))).as_mut().poll(context).map(Ok);
                 }
             }
         }
