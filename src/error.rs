@@ -33,7 +33,7 @@ pub enum Error {
     #[error("the categories can't be used: {0}")]
     InvalidCategories(String),
 
-    #[error("no seed word of any category occurs in the documents; add words that the documents use, or examples")]
+    #[error("no category has a usable seed word or example; give each some words, not just numbers or single letters")]
     NoCategoryMatches,
 
     #[error("labels were to be used, but no document has one; name the label column, or fit without labels")]
@@ -44,6 +44,15 @@ pub enum Error {
 
     #[error("topic {id} is already called {name:?}; choose another name, or merge the two")]
     NameTaken { id: u32, name: String },
+
+    #[error("topic {id} has no subtopics to split it into; give documents in which to find them")]
+    NoSubtopics { id: u32 },
+
+    #[error("topic {id} gets only {documents} of these documents, too few to split it; give at least 20 of its own")]
+    TooFewToSplit { id: u32, documents: usize },
+
+    #[error("the id {id:?} {problem}")]
+    AmbiguousLabel { id: String, problem: &'static str },
 
     #[error("{0}")]
     Vectors(String),

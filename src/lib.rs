@@ -27,11 +27,15 @@
 pub mod atomic;
 #[cfg(feature = "cli")]
 pub mod cli;
+mod cluster;
+mod corpus;
 mod document;
 #[cfg(feature = "embedder")]
 pub mod embedder;
 mod error;
 pub mod evaluate;
+mod features;
+mod fit;
 #[cfg(any(feature = "embedder", feature = "library"))]
 mod http;
 #[cfg(feature = "input")]
@@ -41,6 +45,10 @@ pub mod library;
 mod linalg;
 pub mod lsa;
 mod model;
+mod naming;
+mod params;
+mod progress;
+mod random;
 #[cfg(feature = "report")]
 pub mod report;
 pub mod search;
@@ -49,10 +57,19 @@ pub mod server;
 mod spelled;
 pub mod stories;
 mod text;
-mod topics;
+mod vectorize;
 
+pub use cluster::CountScore;
+pub use corpus::Corpus;
 pub use document::{AsText, Document};
 pub use error::{Error, Result};
-pub use model::*;
+pub use fit::fitted::Fitted;
+pub use fit::notes::Note;
+pub use fit::update::UpdateOptions;
+pub use fit::update::changes::{Change, Trend};
+pub use model::answer::{Answer, AnswerField, Choice, ClassifyOptions, FieldKind, FieldValue, Presence, Reason};
+pub use model::topic::{Example, Summary, Topic};
+pub use model::{FORMAT_VERSION, Model};
+pub use params::{Category, Count, Params, Subtopics, ValidParams};
+pub use progress::{Progress, Stage};
 pub use text::{Language, excerpt};
-pub use topics::CountScore;

@@ -12,8 +12,9 @@ use super::input_args::InputArgs;
 use super::model_args::ModelArgs;
 use super::reading::check_outputs;
 use super::rows::Format;
+use super::tally::Tally;
 use crate::input::{InputOptions, Reader};
-use crate::{Answer, ClassifyOptions, Document, Tally, excerpt};
+use crate::{Answer, ClassifyOptions, Document, excerpt};
 
 /// Sort texts into a model's topics, each with a confidence
 #[derive(clap::Args)]

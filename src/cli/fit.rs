@@ -7,11 +7,13 @@ use linfa::ParamGuard;
 
 use super::Context;
 use super::input_args::InputArgs;
+use super::labels::{self, LabelArgs};
 use super::model_args::DEFAULT_MODEL;
 use super::saving::{Extras, check_replaceable};
+use crate::model::file::ModelLock;
 use crate::input::InputOptions;
 use crate::lsa::{Centering, Dims, Weighting};
-use crate::{Category, Count, Language, Model, Params};
+use crate::{Category, Count, Language, Model, Params, Subtopics};
 
 /// Find and name the topics of some documents, and save them as a model
 #[derive(clap::Args)]
@@ -19,19 +21,20 @@ use crate::{Category, Count, Language, Model, Params};
     allow_negative_numbers = true,
     after_help = "Examples:
   latenta fit docs/
-  latenta fit news.jsonl --topics 8 --subtopics auto -o news.latenta --report news.html
+  latenta fit news.jsonl --categories news -o news.latenta --report news.html
+  latenta fit tickets.csv --labels labelled.csv
   latenta fit tickets.csv --text-field Question --categories teams.toml --assignments sorted.csv"
 )]
 pub(super) struct Args {
-    /// Files or folders; - is standard input
-    #[arg(value_name = "INPUT", required = true)]
+    /// Files or folders; - is standard input. With --categories there need be none
+    #[arg(value_name = "INPUT", required_unless_present = "categories")]
     inputs: Vec<PathBuf>,
 
     /// Where to save the model
     #[arg(short, long, value_name = "MODEL", default_value = DEFAULT_MODEL)]
     output: PathBuf,
 
-    /// Replace a model even if its topics have been renamed or merged
+    /// Replace a model even if its topics have been edited
     #[arg(long)]
     overwrite: bool,
 
@@ -46,21 +49,20 @@ pub(super) struct Args {
     #[arg(short = 'k', long, value_name = "N|auto", help_heading = "Topics")]
     topics: Option<Count>,
 
-    /// Also divide each topic that is large enough
-    #[arg(long, value_name = "N|auto", help_heading = "Topics")]
-    subtopics: Option<Count>,
+    /// How to divide each topic [default: auto; none with --topics, categories or labels]
+    #[arg(long, value_name = "N|auto|none", help_heading = "Topics")]
+    subtopics: Option<Subtopics>,
 
     /// Fold topics with fewer documents into their neighbours
     #[arg(long, value_name = "N", help_heading = "Topics")]
     min_topic_size: Option<usize>,
 
-    /// A TOML file of topics that must exist: names, with seed words or examples if you like
-    #[arg(long, value_name = "FILE", help_heading = "Topics")]
+    /// Topics that must exist: `news` for a newspaper's sections, or a TOML file of names, seed words and examples
+    #[arg(long, value_name = "news|FILE", help_heading = "Topics")]
     categories: Option<PathBuf>,
 
-    /// Treat each labelled row as an example of the topic of that name
-    #[arg(long, help_heading = "Topics")]
-    use_labels: bool,
+    #[command(flatten)]
+    labels: LabelArgs,
 
     /// The language, such as en or de [default: detected]
     #[arg(long, value_name = "CODE", help_heading = "Words")]
@@ -85,6 +87,10 @@ pub(super) struct Args {
     /// Add sentence vectors from a model such as all-MiniLM-L6-v2; helps with short or few texts
     #[arg(long, value_name = "NAME|FOLDER", help_heading = "Method")]
     embedder: Option<String>,
+
+    /// Let the embedder only teach: the saved model classifies without it, at the usual speed
+    #[arg(long, requires = "embedder", help_heading = "Method")]
+    distil: bool,
 
     /// What the document-term matrix holds: binary, count, log or tfidf [default: tfidf]
     #[arg(long, value_name = "KIND", help_heading = "Method")]
@@ -117,7 +123,7 @@ pub(super) struct Args {
 impl Args {
     fn params(&self) -> Result<Params> {
         let mut params =
-            Model::params().use_labels(self.use_labels).refine(!self.no_refine).keep_examples(self.keep_examples);
+            Model::params().use_labels(self.labels.are_used()).distil(self.distil).refine(!self.no_refine).keep_examples(self.keep_examples);
         macro_rules! set {
             ($($name:ident $(= $value:expr)?),*) => {$(
                 if let Some(value) = set!(@value $name $($value)?) {
@@ -139,13 +145,26 @@ impl Args {
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let params = args.params()?;
     check_replaceable(&args.output, args.overwrite)?;
-    let outputs = args.extras.check_with(&args.output)?;
-    let settings = Vec::from_iter(args.categories.iter().chain(&args.stop_words).map(PathBuf::as_path));
-    let reading = InputOptions { ignore_dates: !args.extras.needs_dates(), ..args.input.options() };
-    let corpus = context.open(&args.inputs, &reading, &outputs, &settings)?.into_corpus()?;
+    let (outputs, before) = (args.extras.check_with(&args.output)?, Model::saved_fingerprint(&args.output));
+    let settings = Vec::from_iter(args.categories.iter().chain(&args.stop_words).chain(&args.labels.labels).map(PathBuf::as_path));
+    let reading = InputOptions { ignore_dates: !args.extras.needs_dates(), ignore_labels: !args.labels.use_labels, ..args.input.options() };
+    let reading = InputOptions { ignore_labels: reading.ignore_labels && !args.labels.labels.is_empty(), ..reading };
+    let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
+    if args.inputs.is_empty() {
+        super::reading::check_outputs(&outputs, &settings)?;
+    } else {
+        context.open(&args.inputs, &reading, &outputs, &settings)?.read_into(&mut corpus)?;
+    }
 
     let fitted = params.fit_corpus(&corpus, &context.console.bar("fitting"))?;
-    args.extras.save_with(&fitted.model, &args.output, corpus, &args.inputs, context)?;
+    let lock = ModelLock::acquire(&args.output)?;
+    let is_unchanged = Model::saved_fingerprint(&args.output) == before;
+    ensure!(
+        is_unchanged || !Model::saved_is_edited(&args.output).unwrap_or(false),
+        "{} was edited during the fit, and is left as it is; give -o another name, or fit again with --overwrite",
+        args.output.display()
+    );
+    args.extras.save_with(&fitted, lock, corpus, &args.inputs, context)?;
     super::topics::print(&fitted.topics, context)?;
     super::saving::tell(&fitted, &args.output, context);
     Ok(())

@@ -3,11 +3,13 @@
 //! They share a `Context`, which opens inputs (`reading`), writes results (`rows`) and talks to the user (`console`).
 
 mod answers;
+mod categories;
 mod classify;
 mod console;
 mod evaluate;
 mod fit;
 mod input_args;
+mod labels;
 mod library;
 mod model_args;
 mod reading;
@@ -17,6 +19,8 @@ mod saving;
 mod search;
 mod serve;
 mod stories;
+mod suggest;
+mod tally;
 mod topics;
 mod update;
 mod vectors;
@@ -64,6 +68,8 @@ enum Command {
     Evaluate(evaluate::Args),
     Topics(topics::Args),
     Update(update::Args),
+    Suggest(suggest::Args),
+    Categories(categories::Args),
     Stories(stories::Args),
     Search(search::Args),
     Vectors(vectors::Args),
@@ -126,6 +132,8 @@ fn dispatch(cli: Cli, context: &Context) -> Result<()> {
         Command::Evaluate(args) => evaluate::run(args, context),
         Command::Topics(args) => topics::run(args, context),
         Command::Update(args) => update::run(args, context),
+        Command::Suggest(args) => suggest::run(args, context),
+        Command::Categories(args) => categories::run(args),
         Command::Stories(args) => stories::run(args, context),
         Command::Search(args) => search::run(args, context),
         Command::Vectors(args) => vectors::run(args, context),

@@ -118,12 +118,11 @@ pub(super) struct Documents {
 }
 
 impl Documents {
-    pub fn into_corpus(mut self) -> Result<Corpus> {
-        let mut corpus = Corpus::new();
+    pub fn read_into(&mut self, corpus: &mut Corpus) -> Result<()> {
         while let Some(batch) = self.next_batch()? {
             corpus.extend(batch)?;
         }
-        Ok(corpus)
+        Ok(())
     }
 }
 

@@ -8,6 +8,7 @@ use super::Context;
 use super::answers::Answers;
 use super::report::{ReportFile, title};
 use super::rows::{Rows, check_writable};
+use crate::model::file::ModelLock;
 use crate::report::Report;
 use crate::{ClassifyOptions, Corpus, Error, Fitted, Model};
 
@@ -44,23 +45,24 @@ impl Extras {
     /// Writes the extras and then the model, so that a failure leaves the old model as it was.
     pub fn save_with(
         &self,
-        model: &Model,
-        path: &Path,
+        fitted: &Fitted,
+        lock: ModelLock,
         corpus: Corpus,
         inputs: &[PathBuf],
         context: &Context,
     ) -> Result<()> {
-        let (options, console) = (ClassifyOptions::default(), &context.console);
+        let (model, options, console) = (&fitted.model, ClassifyOptions::default(), &context.console);
         let rows = self.assignments.as_deref().map(|path| Rows::create(Some(path), None, console)).transpose()?;
         let mut assignments = rows.map(|rows| Answers::new(rows, model, &options, false, console));
         let mut report = self.report.as_ref().map(|_| Report::new(model).title(title(inputs)));
         let (bar, mut done) = (console.bar("writing"), 0);
         for batch in corpus.batches().take_while(|_| self.assignments.is_some() || self.report.is_some()) {
             let batch = batch?;
+            let positions = done..done + batch.len();
             if let Some(assignments) = &mut assignments {
-                assignments.write(&batch, &model.classify_batch(&batch, &options)?)?;
+                assignments.write(&batch, &fitted.answers(positions.clone(), false))?;
             }
-            report.as_mut().map(|report| report.add(&batch)).transpose()?;
+            report.as_mut().map(|report| report.add_answers(&batch, &fitted.answers(positions, true))).transpose()?;
             done += batch.len();
             bar.set("writing", done as u64, corpus.len() as u64);
         }
@@ -69,7 +71,7 @@ impl Extras {
         }
         assignments.map(Answers::finish).transpose()?;
         // Freeing the documents takes about as long as the disk does.
-        Ok(rayon::join(|| model.save(path), || drop(corpus)).0?)
+        Ok(rayon::join(|| lock.save(model), || drop(corpus)).0?)
     }
 }
 
@@ -80,7 +82,7 @@ pub(super) fn check_replaceable(path: &Path, overwrite: bool) -> Result<()> {
         Some(Err(Error::ForeignModel { .. })) => bail!("{name} exists and is not a model; give -o another name"),
         _ if overwrite => Ok(()),
         Some(Ok(true)) => bail!(
-            "{name} holds renamed or merged topics, which would be lost; keep them with `latenta update`, give -o another \
+            "{name} holds edited topics, which would be lost; keep them with `latenta update`, give -o another \
              name, or add --overwrite"
         ),
         Some(Err(Error::NewerModel { .. })) => {
@@ -91,13 +93,24 @@ pub(super) fn check_replaceable(path: &Path, overwrite: bool) -> Result<()> {
     }
 }
 
+/// Tells the user what a fit has to say.
+pub(super) fn tell_notes(fitted: &Fitted, context: &Context) {
+    for note in &fitted.notes {
+        if note.is_warning() { context.console.warn(note) } else { context.console.note(format_args!("note: {note}")) }
+    }
+}
+
 /// Tells the user what a fit has to say, and where its model is.
 pub(super) fn tell(fitted: &Fitted, path: &Path, context: &Context) {
-    fitted.notes.iter().for_each(|note| context.console.note(format_args!("note: {note}")));
+    tell_notes(fitted, context);
     let (model, summary) = (&fitted.model, fitted.model.summary());
     let languages = Vec::from_iter(summary.languages.iter().map(|(language, _)| language.code()));
+    let subtopics = match model.topics().iter().map(|topic| topic.subtopics.len()).sum() {
+        0_usize => String::new(),
+        count => format!(" and {count} subtopic(s)"),
+    };
     context.console.note(format_args!(
-        "saved {}: {} topic(s) from {} document(s) (language {}, {} terms, {} dimensions)",
+        "saved {}: {} topic(s){subtopics} from {} document(s) (language {}, {} terms, {} dimensions)",
         path.display(),
         model.topics().len(),
         summary.documents,

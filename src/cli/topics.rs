@@ -6,19 +6,22 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Context;
-use super::model_args::{DEFAULT_MODEL, load_without_embedder};
+use super::input_args::InputArgs;
+use super::model_args::{DEFAULT_MODEL, explain_missing, load_without_embedder};
 use super::rows::Format;
-use crate::Topic;
+use crate::input::InputOptions;
+use crate::{Corpus, Count, Model, Topic};
 
 /// More pairs than this are counted, not listed, under the topics.
 const LOOKALIKES_SHOWN: usize = 5;
 
-/// List a model's topics, or rename or merge them
+/// List a model's topics, or rename, merge, split or drop them, or add words to one
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   latenta topics -m news.latenta
   latenta topics rename 2 \"Interest rates\"
-  latenta topics merge 1 4")]
+  latenta topics merge 1 4
+  latenta topics add-words 2 inflation \"central bank\"")]
 pub(super) struct Args {
     /// The model that `fit` wrote
     #[arg(short, long, value_name = "MODEL", default_value = DEFAULT_MODEL, global = true)]
@@ -45,6 +48,35 @@ enum Action {
         #[arg(value_name = "ID", required = true, num_args = 2..)]
         ids: Vec<u32>,
     },
+    /// Make a topic's subtopics into topics; if it has none, find them in documents
+    #[command(after_help = "Examples:\n  latenta topics split 3\n  latenta topics split 3 docs/ --topics 4")]
+    Split {
+        /// The topic's id
+        id: u32,
+        /// Files or folders, for a topic that has no subtopics; - is standard input
+        #[arg(value_name = "INPUT")]
+        inputs: Vec<PathBuf>,
+        /// How many topics to find in them [default: auto]
+        #[arg(short = 'k', long, value_name = "N|auto", requires = "inputs")]
+        topics: Option<Count>,
+        #[command(flatten)]
+        input: InputArgs,
+    },
+    /// Remove a topic or subtopic, whose texts then get none
+    #[command(after_help = "Example:\n  latenta topics drop 7")]
+    Drop {
+        /// The topic's id
+        id: u32,
+    },
+    /// Add seed words or phrases to a topic or subtopic
+    #[command(after_help = "Example:\n  latenta topics add-words 2 inflation \"central bank\"")]
+    AddWords {
+        /// The topic's id
+        id: u32,
+        /// Words, or phrases in quotes
+        #[arg(value_name = "WORD", required = true)]
+        words: Vec<String>,
+    },
     /// List the pairs of topics that look like one, most alike first
     #[command(after_help = "Example:\n  latenta topics lookalikes")]
     Lookalikes,
@@ -60,10 +92,14 @@ struct Pair<'a> {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let mut model = load_without_embedder(&args.model)?;
     let console = &context.console;
+    // The change is made to the file as it is once other writers have finished, and says what it did.
+    let edit = |change: &dyn Fn(&mut Model) -> crate::Result<String>| {
+        Model::edit(&args.model, change).map(|done| console.note(done)).map_err(explain_missing)
+    };
     match args.action {
         None => {
+            let model = load_without_embedder(&args.model)?;
             print(model.topics(), context)?;
             let pairs = model.lookalikes();
             for (a, b, similarity) in pairs.iter().take(LOOKALIKES_SHOWN) {
@@ -76,6 +112,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
             }
         }
         Some(Action::Lookalikes) => {
+            let model = load_without_embedder(&args.model)?;
             let name = |id| model.topic(id).map_or("", |topic| &topic.name);
             let pair = |(id, other_id, similarity)| Pair {
                 id,
@@ -92,19 +129,42 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
                 console.note("no two topics look like one");
             }
         }
-        Some(Action::Rename { id, name }) => {
+        Some(Action::Rename { id, name }) => edit(&|model| {
             let before = model.known_topic(id)?.name.clone();
             model.rename(id, &name)?;
-            model.save(&args.model)?;
             let Topic { id, name, .. } = model.known_topic(id)?;
-            console.note(format_args!("renamed topic {id} from \"{before}\" to \"{name}\""));
-        }
-        Some(Action::Merge { ids }) => {
+            Ok(format!("renamed topic {id} from \"{before}\" to \"{name}\""))
+        })?,
+        Some(Action::Merge { ids }) => edit(&|model| {
             model.merge(&ids)?;
-            model.save(&args.model)?;
             let Topic { id, name, size, .. } = model.known_topic(ids[0])?;
-            console.note(format_args!("merged into topic {id}, \"{name}\", which now has {size} document(s)"));
+            Ok(format!("merged into topic {id}, \"{name}\", which now has {size} document(s)"))
+        })?,
+        Some(Action::Split { id, inputs, topics, input }) => {
+            let mut corpus = Corpus::new();
+            if !inputs.is_empty() {
+                let reading = InputOptions { ignore_dates: true, ignore_labels: true, ..input.options() };
+                context.open(&inputs, &reading, &[], &[])?.read_into(&mut corpus)?;
+            }
+            edit(&|model| {
+                let ids = match inputs.is_empty() {
+                    true => model.split(id)?,
+                    false => model.split_with(id, &corpus, topics.unwrap_or_default(), &console.bar("splitting"))?,
+                };
+                let parts = ids.iter().filter_map(|&id| model.topic(id)).map(|topic| format!("{} \"{}\"", topic.id, topic.name));
+                let rest = if model.topic(id).is_some() { "; it stays for its other texts" } else { "" };
+                Ok(format!("split topic {id} into {}{rest}", Vec::from_iter(parts).join(", ")))
+            })?;
         }
+        Some(Action::Drop { id }) => edit(&|model| {
+            let name = model.known_topic(id)?.name.clone();
+            model.drop_topic(id).map(|()| format!("dropped topic {id}, \"{name}\"; its texts now get none"))
+        })?,
+        Some(Action::AddWords { id, words }) => edit(&|model| {
+            model.add_words(id, &words)?;
+            let Topic { id, name, seeds, .. } = model.known_topic(id)?;
+            Ok(format!("topic {id}, \"{name}\", now has {} seed word(s)", seeds.len()))
+        })?,
     }
     Ok(())
 }

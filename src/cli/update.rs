@@ -6,13 +6,16 @@ use anyhow::Result;
 
 use super::Context;
 use super::input_args::InputArgs;
+use super::labels::{self, LabelArgs};
 use super::model_args::ModelArgs;
+use super::rows::Format;
 use super::saving::{self, Extras};
-use crate::UpdateOptions;
+use crate::model::file::ModelLock;
+use crate::{Change, Model, UpdateOptions};
 use crate::input::InputOptions;
 use crate::library::{Labels, is_library};
 
-/// Refit a model on new documents, keeping its topics' ids and names
+/// Teach a model new documents; each topic keeps its id and subject, and new themes are added
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   latenta update archive/ this-week.jsonl
@@ -29,7 +32,7 @@ pub(super) struct Args {
     #[arg(short, long, value_name = "MODEL")]
     output: Option<PathBuf>,
 
-    /// Let -o replace another model even if its topics have been renamed or merged
+    /// Let -o replace another model even if its topics have been edited
     #[arg(long)]
     overwrite: bool,
 
@@ -37,9 +40,16 @@ pub(super) struct Args {
     #[arg(long)]
     prune: bool,
 
-    /// Keep each row whose label is a topic's name in that topic
-    #[arg(long)]
-    use_labels: bool,
+    /// Show what would change, and save nothing
+    #[arg(long, conflicts_with_all = ["assignments", "report"])]
+    dry_run: bool,
+
+    /// Use only the documents dated from then on: a date, or a time ago such as 30d or 4w
+    #[arg(long, value_name = "DATE|AGE")]
+    since: Option<String>,
+
+    #[command(flatten)]
+    labels: LabelArgs,
 
     #[command(flatten)]
     extras: Extras,
@@ -49,27 +59,68 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let model = args.model.load(context)?;
+    let mut model = args.model.load(context)?;
     let output = args.output.as_ref().unwrap_or(&args.model.model);
     let is_in_place = output.canonicalize().ok() == args.model.model.canonicalize().ok();
     if !is_in_place {
         saving::check_replaceable(output, args.overwrite)?;
     }
     let outputs = args.extras.check_with(output)?;
-    let keep = Vec::from_iter((!is_in_place).then_some(args.model.model.as_path()));
+    let keep = Vec::from_iter((!is_in_place).then_some(args.model.model.as_path()).into_iter().chain(args.labels.labels.iter().map(PathBuf::as_path)));
     // The corrections in a library always count; the labels in files only if asked for.
     let has_library = args.inputs.iter().any(is_library);
-    let (ignore_dates, ignore_labels) = (!args.extras.needs_dates(), has_library && !args.use_labels);
+    let (ignore_dates, ignore_labels) = (!args.extras.needs_dates(), !args.labels.use_labels && (has_library || !args.labels.labels.is_empty()));
     let reading = InputOptions { ignore_dates, ignore_labels, ..args.input.options() };
-    let corpus =
-        context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?.into_corpus()?;
+    let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
+    context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?.read_into(&mut corpus)?;
 
-    let options = UpdateOptions { prune: args.prune, use_labels: args.use_labels || has_library };
+    // From here other writers wait. What they did while the documents were read is kept.
+    let lock = (!args.dry_run).then(|| ModelLock::acquire(output)).transpose()?;
+    if !is_in_place {
+        saving::check_replaceable(output, args.overwrite)?;
+    } else if Model::saved_fingerprint(output) != Some(model.fingerprint()) {
+        model = args.model.load(context)?;
+    }
+    let options = UpdateOptions { prune: args.prune, use_labels: args.labels.are_used() || has_library };
     let fitted = model.update(&corpus, options, &context.console.bar("updating"))?;
-    args.extras.save_with(&fitted.model, output, corpus, &args.inputs, context)?;
+    lock.map(|lock| args.extras.save_with(&fitted, lock, corpus, &args.inputs, context)).transpose()?;
     let mut rows = context.rows(None)?;
-    rows.write(&fitted.changes)?;
+    match rows.format() {
+        Format::Table => rows.write(&Vec::from_iter(fitted.changes.iter().map(Line::of)))?,
+        _ => rows.write(&fitted.changes)?,
+    }
     rows.finish()?;
-    saving::tell(&fitted, output, context);
+    for Change { id, name, previous_name, .. } in &fitted.changes {
+        previous_name.iter().for_each(|before| context.console.note(format_args!("note: topic {id}, \"{before}\", is now called \"{name}\"")));
+    }
+    if args.dry_run {
+        saving::tell_notes(&fitted, context);
+        context.console.note(format_args!("this was a dry run; {} is unchanged", output.display()));
+    } else {
+        saving::tell(&fitted, output, context);
+    }
     Ok(())
+}
+
+/// A change in a table. Shares stand before counts, since a window may be smaller than the one before.
+#[derive(serde::Serialize)]
+struct Line {
+    id: u32,
+    name: String,
+    change: String,
+    before: String,
+    now: String,
+}
+
+impl Line {
+    fn of(change: &Change) -> Self {
+        let part = |share: f32, size: usize| format!("{:>5.1}% ({size})", 100.0 * share);
+        Self {
+            id: change.id,
+            name: format!("{}{}", if change.parent_id.is_some() { "└ " } else { "" }, change.name),
+            change: change.change.to_string(),
+            before: part(change.previous_share, change.previous_size),
+            now: part(change.share, change.size),
+        }
+    }
 }

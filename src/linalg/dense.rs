@@ -14,11 +14,8 @@ use super::kernels::add_scaled;
 pub const CHUNK: usize = 256;
 
 /// A dense matrix whose rows are slices.
-#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-#[serde(bound(serialize = "", deserialize = "S: Default"))]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Dense<S = Floats> {
-    /// The model file holds these as raw numbers, outside its JSON.
-    #[serde(skip)]
     pub values: S,
     pub width: usize,
 }
@@ -29,6 +26,13 @@ pub(crate) type Table = Dense<Arc<Floats>>;
 impl From<Dense> for Table {
     fn from(dense: Dense) -> Self {
         Self { values: Arc::new(dense.values), width: dense.width }
+    }
+}
+
+impl Table {
+    /// Its values, which are copied first if they are shared.
+    pub fn values_mut(&mut self) -> &mut [f32] {
+        &mut Arc::make_mut(&mut self.values)[..]
     }
 }
 
@@ -52,6 +56,19 @@ impl<S: Borrow<Floats>> Dense<S> {
 
     pub fn array(&self) -> ArrayView2<'_, f32> {
         ArrayView2::from_shape((self.len(), self.width), self.values.borrow()).expect("the rows are whole")
+    }
+
+    pub fn view(&self) -> MatRef<'_, f32> {
+        view(self.values.borrow(), self.width)
+    }
+
+    /// A copy of each of `rows`, with zeros where there is none.
+    pub fn with_rows(&self, rows: &[Option<usize>]) -> Dense {
+        let mut out = Dense::zeros(rows.len(), self.width);
+        for (out, row) in out.values.chunks_exact_mut(self.width).zip(rows) {
+            row.iter().for_each(|&row| out.copy_from_slice(self.row(row)));
+        }
+        out
     }
 
     /// The first `width` columns, without the padding.
@@ -111,10 +128,6 @@ impl Dense {
             out.values.iter_mut().skip(column).step_by(width).zip(row).for_each(|(out, &value)| *out = value);
         }
         out
-    }
-
-    pub fn view(&self) -> MatRef<'_, f32> {
-        view(&self.values, self.width)
     }
 
     /// selfᵀ · self.

@@ -115,6 +115,39 @@ pub fn add_scaled(out: &mut [f32], weight: f32, row: &[f32]) {
     }
 }
 
+/// Adds `weight · delta` to the row of `table` for each of `entries`: a rank-one update.
+#[inline(always)]
+fn add_outer(entries: impl Iterator<Item = (usize, f32)>, delta: &[f32], table: &mut [f32]) {
+    let lanes = delta.as_chunks::<LANES>().0;
+    for (index, weight) in entries {
+        for (out, delta) in table[index * delta.len()..][..delta.len()].as_chunks_mut::<LANES>().0.iter_mut().zip(lanes) {
+            *out = std::array::from_fn(|lane| out[lane] + weight * delta[lane]);
+        }
+    }
+}
+
+/// `table += rowᵀ · delta`, for a sparse row and a table with rows as wide as `delta`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn add_sparse_outer(row: Row, delta: &[f32], table: &mut [f32]) {
+    add_outer(row.iter(), delta, table);
+}
+
+/// `table += rowᵀ · delta`, for a dense row and a table with rows as wide as `delta`.
+#[multiversion(targets("x86_64+avx+avx2"))]
+pub fn add_dense_outer(row: &[f32], delta: &[f32], table: &mut [f32]) {
+    add_outer(row.iter().copied().enumerate(), delta, table);
+}
+
+/// Makes a unit vector into the unit vector that points to it from `origin`.
+#[inline]
+pub fn recentre(position: &mut [f32], origin: &[f32]) {
+    // A text with nothing known has no position, from any origin.
+    if position.iter().any(|&value| value != 0.0) {
+        add_scaled(position, -1.0, origin);
+        normalize(position);
+    }
+}
+
 /// Scales `row` to unit length and returns the length that it had. A row of zeros stays as it is.
 #[multiversion(targets("x86_64+avx+avx2"))]
 pub fn normalize(row: &mut [f32]) -> f32 {

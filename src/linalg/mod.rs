@@ -7,10 +7,12 @@ pub(crate) mod dense;
 mod floats;
 pub(crate) mod kernels;
 mod sparse;
+mod sparse_vector;
 mod svd;
 
 pub(crate) use dense::Table;
 pub(crate) use floats::Floats;
 pub(crate) use sparse::Row;
 pub use sparse::SparseMatrix;
-pub(crate) use svd::{Svd, truncated_svd};
+pub(crate) use sparse_vector::SparseVector;
+pub(crate) use svd::{Svd, principal_axes, truncated_svd};

@@ -122,13 +122,37 @@ impl SparseMatrix {
         Self { starts: self.starts.clone(), columns: self.columns.clone(), values, width: self.width }
     }
 
+    /// With the entries of each row multiplied by its factor.
+    pub(crate) fn with_rows_scaled(&self, factor: impl Fn(usize) -> f32) -> Self {
+        let mut scaled = self.clone();
+        (0..self.len()).for_each(|row| scaled.row_values_mut(row).iter_mut().for_each(|value| *value *= factor(row)));
+        scaled
+    }
+
+    /// Without the columns from `width` on.
+    pub(crate) fn with_columns_below(&self, width: usize) -> Self {
+        let mut out = Self::with_capacity(width, self.values.len());
+        for row in self.rows() {
+            let kept = row.iter().filter(|(column, _)| *column < width);
+            out.columns.extend(kept.clone().map(|(column, _)| column as u32));
+            out.values.extend(kept.map(|(_, value)| value));
+            out.starts.push(out.columns.len());
+        }
+        out
+    }
+
+    /// With empty columns added, up to this `width`.
+    pub(crate) fn widened(self, width: usize) -> Self {
+        Self { width: width.max(self.width), ..self }
+    }
+
     /// With the columns that have entries renumbered in order; at least one column stays.
-    pub(crate) fn without_empty_columns(mut self) -> Self {
+    pub(crate) fn without_empty_columns(&self) -> Self {
         let mut numbers = vec![0; self.width];
         self.columns.iter().for_each(|&column| numbers[column as usize] = 1);
         let width = numbers.iter_mut().fold(0, |next, number| next + std::mem::replace(number, next));
-        self.columns.iter_mut().for_each(|column| *column = numbers[*column as usize]);
-        Self { width: width.max(1) as usize, ..self }
+        let columns = self.columns.iter().map(|&column| numbers[column as usize]).collect();
+        Self { starts: self.starts.clone(), columns, values: self.values.clone(), width: width.max(1) as usize }
     }
 
     pub(crate) fn transposed(&self) -> Self {

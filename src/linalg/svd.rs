@@ -95,15 +95,29 @@ pub(crate) fn truncated_svd(
     };
     let (mut values, vectors) = roots(&image.gram());
     values.truncate(rank);
+    right.multiply_in_place(&rotation(size, &values, &vectors, wide));
+    fix_signs(&mut right);
+    Svd { values: values.into_iter().map(|value| value as f32).collect(), axes: right }
+}
+
+/// The left singular vectors of a tall dense `matrix`, as `axes`. `keep` says how many, given the singular values.
+pub(crate) fn principal_axes(mut matrix: Dense, keep: impl Fn(&[f64]) -> usize) -> Svd {
+    let (mut values, vectors) = roots(&matrix.gram());
+    values.truncate(keep(&values));
+    matrix.multiply_in_place(&rotation(matrix.width, &values, &vectors, true));
+    fix_signs(&mut matrix);
+    Svd { values: values.into_iter().map(|value| value as f32).collect(), axes: matrix }
+}
+
+/// The leading `vectors` of [`roots`] as padded columns, one for each of `values`, and divided by it if `divide`.
+fn rotation(size: usize, values: &[f64], vectors: &Mat<f64>, divide: bool) -> Dense {
     let mut rotation = Dense::zeros(size, padded(values.len()));
     for (axis, &value) in values.iter().enumerate() {
         for row in 0..size {
-            rotation.row_mut(row)[axis] = (vectors[(row, size - 1 - axis)] / if wide { value } else { 1.0 }) as f32;
+            rotation.row_mut(row)[axis] = (vectors[(row, size - 1 - axis)] / if divide { value } else { 1.0 }) as f32;
         }
     }
-    right.multiply_in_place(&rotation);
-    fix_signs(&mut right);
-    Svd { values: values.into_iter().map(|value| value as f32).collect(), axes: right }
+    rotation
 }
 
 /// The square roots of a Gram matrix's eigenvalues above noise, largest first, and its eigenvectors, smallest first.

@@ -2,6 +2,13 @@
 
 use crate::spelled::spelled;
 
+/// Further axes are mostly noise, which misleads a free search more than one that categories or labels hold in place.
+/// `docs/paper.md` has the measurements.
+const MAX_FREE_DIMS: usize = 100;
+const MAX_STEERED_DIMS: usize = 200;
+/// Near full rank nothing is smoothed, so that "rocket" would stay unrelated to "orbit". Hence this many documents an axis.
+const DOCUMENTS_PER_AXIS: usize = 3;
+
 /// The rule for the dimension. Whatever it gives is cut to the rank of the matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dims {
@@ -33,19 +40,17 @@ pub fn paper_dims(documents: usize) -> usize {
 pub(crate) struct Purpose {
     /// The number of topics, or 0 while it is unknown.
     pub topics: usize,
-    /// Whether categories hold the topics in place.
+    /// Whether categories or labels hold the topics in place.
     pub is_steered: bool,
 }
 
 impl Dims {
     /// How many singular values to compute.
     pub(super) fn to_compute(self, documents: usize, Purpose { topics, is_steered }: Purpose) -> usize {
-        // Further axes are mostly noise, which misleads a free search more than one that anchors hold.
-        let cap = if is_steered { 200 } else { 100 };
+        let cap = if is_steered { MAX_STEERED_DIMS } else { MAX_FREE_DIMS };
         match self {
-            // Near full rank nothing is smoothed, so that "rocket" would stay a stranger to "orbit".
             Self::Auto => {
-                paper_dims(documents).min((documents / 3).max(topics).max(2)).min(cap.max(topics + topics / 3))
+                paper_dims(documents).min((documents / DOCUMENTS_PER_AXIS).max(topics).max(2)).min(cap.max(topics + topics / 3))
             }
             Self::Paper => paper_dims(documents),
             Self::Elbow => cap,

@@ -1,6 +1,6 @@
-//! Texts to vectors: the vocabulary, the weights, the dimension and the latent space.
+//! Latent semantic analysis: the latent space and its dimension.
 //!
-//! A [`Model`](crate::Model) does all of this when it is fitted. [`Lsa`] offers the last step on its own,
+//! A [`Model`](crate::Model) finds one when it is fitted. [`Lsa`] offers that step on its own,
 //! for any matrix:
 //!
 //! ```
@@ -15,23 +15,12 @@
 //! # Ok::<(), latenta::Error>(())
 //! ```
 
-mod counter;
 mod dims;
-mod distinct;
-mod duplicates;
-mod footers;
-mod lexicon;
-mod quotes;
-mod selection;
+mod extend;
 mod space;
-mod terms;
-mod vocabulary;
-mod weighting;
 
 pub use crate::linalg::SparseMatrix;
+pub use crate::vectorize::Weighting;
 pub(crate) use dims::Purpose;
 pub use dims::{Dims, paper_dims};
-pub(crate) use selection::{Learned, VocabularyParams};
 pub use space::{Axis, Centering, LatentSpace, Lsa};
-pub(crate) use vocabulary::{Reader, Vocabulary};
-pub use weighting::Weighting;

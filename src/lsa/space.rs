@@ -3,9 +3,9 @@
 use linfa::dataset::Records;
 use linfa::traits::Transformer;
 use ndarray::{Array2, ArrayView2};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Dims, Purpose};
+use super::dims::{Dims, Purpose};
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{add_scaled, padded, sparse_times};
 use crate::linalg::{Row, SparseMatrix, Svd, Table, truncated_svd};
@@ -14,6 +14,8 @@ use crate::{Error, Result};
 
 /// Beyond this the dense algebra takes hours, and LSA has long stopped gaining.
 const MAX_DIMS: usize = 4096;
+/// Rounds of subspace iteration, by default: enough for the singular values to be read, not just the subspace used.
+const ITERATIONS: usize = 6;
 
 /// What is done to each column before the decomposition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,7 +42,7 @@ pub struct Lsa {
 
 impl Default for Lsa {
     fn default() -> Self {
-        Self { dims: Dims::Auto, centering: Centering::Uncentered, iterations: 6, seed: 0 }
+        Self { dims: Dims::Auto, centering: Centering::Uncentered, iterations: ITERATIONS, seed: 0 }
     }
 }
 
@@ -108,7 +110,7 @@ impl Lsa {
         if scaled.is_some() {
             axes.for_each_row(&|term, row| row.iter_mut().for_each(|value| *value *= scale[term]));
         }
-        Ok(LatentSpace { axes: axes.into(), origin, scale: scaled.map(|_| scale), values, dims, energy, documents })
+        Ok(LatentSpace { axes: axes.into(), later_axes: None, later_values: Vec::new(), origin, scale: scaled.map(|_| scale), values, first_dims: dims, energy, documents })
     }
 }
 
@@ -162,28 +164,39 @@ pub struct Axis {
 }
 
 /// Maps rows of term weights to dense vectors. As a linfa [`Transformer`] it feeds any other linfa algorithm.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct LatentSpace {
+    /// The axes of the first fit, which alone give a text's position.
     pub(crate) axes: Table,
+    pub(crate) first_dims: usize,
+    /// The singular values that the first fit computed.
+    pub(crate) values: Vec<f32>,
+    /// The axes that updates added, and their singular values.
+    pub(crate) later_axes: Option<Table>,
+    pub(crate) later_values: Vec<f32>,
     /// Where the mean row falls, if centred.
-    origin: Option<Vec<f32>>,
+    pub(crate) origin: Option<Vec<f32>>,
     /// The factor of each column that `axes` includes, if scaled.
-    scale: Option<Vec<f32>>,
-    values: Vec<f32>,
-    dims: usize,
-    energy: f64,
-    documents: usize,
+    pub(crate) scale: Option<Vec<f32>>,
+    /// The sum of all squared singular values.
+    pub(crate) energy: f64,
+    pub(crate) documents: usize,
 }
 
 impl LatentSpace {
     /// The number of dimensions.
     pub fn dims(&self) -> usize {
-        self.dims
+        self.first_dims + self.later_values.len()
     }
 
-    /// The singular value of each dimension, largest first.
+    /// The singular value of each dimension of a fit, largest first. [`spectrum`](Self::spectrum) also has those that
+    /// updates added.
     pub fn singular_values(&self) -> &[f32] {
-        &self.values[..self.dims]
+        &self.values[..self.first_dims]
+    }
+
+    fn kept_values(&self) -> impl Iterator<Item = &f32> {
+        self.singular_values().iter().chain(&self.later_values)
     }
 
     /// Every singular value that was computed, with its eigenvalue and its share of the energy.
@@ -199,27 +212,31 @@ impl LatentSpace {
                 eigenvalue: singular_value.powi(2) / freedom,
                 energy: energy.min(1.0) as f32,
                 cumulative_energy: sum.min(1.0) as f32,
-                kept: index < self.dims,
+                kept: index < self.dims(),
             }
         };
-        self.values.iter().enumerate().map(axis).collect()
+        self.kept_values().chain(&self.values[self.first_dims..]).enumerate().map(axis).collect()
     }
 
     /// The right singular vectors V, with a row for each term.
     pub fn components(&self) -> Array2<f32> {
-        let mut components = self.axes.to_array(self.dims);
-        for (mut row, &scale) in components.rows_mut().into_iter().zip(self.scale.iter().flatten()) {
-            row.mapv_inplace(|value| if scale > 0.0 { value / scale } else { 0.0 });
-        }
-        components
+        Array2::from_shape_fn((self.axes.len(), self.dims()), |(term, axis)| match &self.later_axes {
+            Some(later) if axis >= self.first_dims => later.row(term)[axis - self.first_dims],
+            _ => self.axes.row(term)[axis] * self.unscaling(term),
+        })
+    }
+
+    /// What undoes the factor of a term's column.
+    pub(super) fn unscaling(&self, term: usize) -> f32 {
+        self.scale.as_ref().map_or(1.0, |scale| if scale[term] > 0.0 { scale[term].recip() } else { 0.0 })
     }
 
     /// V · S: the terms' counterpart of the documents' vectors U · S.
     pub fn term_vectors(&self) -> Array2<f32> {
-        self.components() * ndarray::aview1(self.singular_values())
+        self.components() * ndarray::Array1::from_iter(self.kept_values().copied())
     }
 
-    /// Writes the vector of `row` into `out`, which is as wide as the axes.
+    /// Writes the coordinates of `row` on the first axes into `out`, which is as wide as those.
     #[inline]
     pub(crate) fn project(&self, row: Row, out: &mut [f32]) {
         sparse_times(row, &self.axes.values, out);
@@ -228,8 +245,25 @@ impl LatentSpace {
         }
     }
 
+    /// The coordinates of `row` on all axes.
+    pub(crate) fn vector(&self, row: Row) -> Vec<f32> {
+        let mut vector = vec![0.0; self.axes.width];
+        self.project(row, &mut vector);
+        if let Some(later) = &self.later_axes {
+            vector.resize(self.first_dims + later.width, 0.0);
+            sparse_times(row, &later.values, &mut vector[self.first_dims..]);
+        }
+        vector.truncate(self.dims());
+        vector
+    }
+
     pub(crate) fn is_consistent(&self, terms: usize) -> bool {
-        self.axes.has_shape(terms, padded(self.dims)) && self.dims <= self.values.len() && self.documents > 0
+        let later = self.later_values.len();
+        self.axes.has_shape(terms, padded(self.first_dims))
+            && self.later_axes.as_ref().map_or(later == 0, |axes| axes.has_shape(terms, padded(later)))
+            && self.scale.as_ref().is_none_or(|scale| scale.len() == terms)
+            && self.first_dims <= self.values.len()
+            && self.documents > 0
     }
 }
 
@@ -254,9 +288,9 @@ impl Transformer<&SparseMatrix, Result<Array2<f32>>> for LatentSpace {
                 format!("{}, as when fitted", self.axes.len()),
             ));
         }
-        let mut out = Dense::zeros(matrix.len(), self.axes.width);
-        out.for_each_row(&|index, out| self.project(matrix.row(index), out));
-        Ok(out.to_array(self.dims))
+        let mut out = Dense::zeros(matrix.len(), padded(self.dims()));
+        out.for_each_row(&|index, out| out[..self.dims()].copy_from_slice(&self.vector(matrix.row(index))));
+        Ok(out.to_array(self.dims()))
     }
 }
 

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
-use super::Model;
 use crate::{Error, Result};
 
 /// How to classify. The default gives one topic, or none for text that the model was not built for.
@@ -43,8 +42,6 @@ pub enum Reason {
 }
 
 impl Reason {
-    const ALL: [Self; 3] = [Self::NoKnownWords, Self::Unfamiliar, Self::LowConfidence];
-
     /// The words that every interface uses for it.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -268,46 +265,5 @@ impl<T: FieldType> FieldType for Option<T> {
 
     fn value(&self) -> FieldValue<'_> {
         self.as_ref().map_or(FieldValue::Null, T::value)
-    }
-}
-
-/// Counts the answers of a batch. `Display` gives the line that ends it.
-#[derive(Clone, Debug, Default)]
-pub struct Tally {
-    documents: usize,
-    refused: [usize; 3],
-}
-
-impl Tally {
-    /// Counts `answers` in.
-    pub fn add(&mut self, answers: &[Answer]) {
-        self.documents += answers.len();
-        answers.iter().filter_map(|answer| answer.reason).for_each(|reason| self.refused[reason as usize] += 1);
-    }
-
-    /// Whether so many texts were unlike any topic that the model should be updated.
-    pub fn is_unusual(&self, model: &Model) -> bool {
-        let (n, usual) = (
-            self.documents as f64,
-            f64::from(super::familiarity::USUAL_REFUSALS)
-                .max(model.summary.unmatched as f64 / model.summary.documents as f64),
-        );
-        // Twice the usual share, and three standard errors more so that a small batch raises no alarm.
-        (self.refused[Reason::Unfamiliar as usize] + self.refused[Reason::NoKnownWords as usize]) as f64
-            > 2.0 * usual * n + 3.0 * (usual * n).sqrt() + 2.0
-    }
-}
-
-impl fmt::Display for Tally {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            out,
-            "classified {} document(s); {} with no matching topic",
-            self.documents,
-            self.refused.iter().sum::<usize>()
-        )?;
-        let counted = Reason::ALL.iter().zip(self.refused).filter(|(_, count)| *count > 0);
-        let reasons: Vec<_> = counted.map(|(reason, count)| format!("{reason}: {count}")).collect();
-        if reasons.is_empty() { Ok(()) } else { write!(out, " ({})", reasons.join(", ")) }
     }
 }

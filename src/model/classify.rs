@@ -2,11 +2,11 @@
 
 use ndarray::Array2;
 
-use super::verdict::Verdict;
-use super::workspace::Workspace;
-use super::{Answer, Choice, ClassifyOptions, Model, Reason};
-use crate::evaluate::{Evaluation, Evaluator};
-use crate::{AsText, Document, Error, Result};
+use super::Model;
+use super::answer::{Answer, Choice, ClassifyOptions, Reason};
+use super::predict::{Prediction, Scratch};
+use super::topic::Topic;
+use crate::{AsText, Result};
 
 /// The most words in an explanation.
 const EXPLAINED: usize = 5;
@@ -20,79 +20,62 @@ impl Model {
     /// The topic of each text, on all threads. An answer never depends on the rest of the batch.
     pub fn classify_batch(&self, texts: &[impl AsText], options: &ClassifyOptions) -> Result<Vec<Answer<'_>>> {
         options.check()?;
-        self.map_texts(texts, |workspace| self.answer(workspace, options))
+        self.predictor.map(texts, |scratch| self.answer(scratch, options))
     }
 
     /// The probability of each topic for each text: a row adds up to one, in the order of [`topics`](Self::topics).
     pub fn probabilities(&self, texts: &[impl AsText]) -> Result<Array2<f32>> {
-        let rows = self.map_texts(texts, |workspace| {
-            self.judge(workspace);
-            let sum: f32 = workspace.probabilities.iter().sum();
-            workspace.probabilities.iter().map(|probability| probability / sum).collect::<Vec<_>>()
+        let rows = self.predictor.map(texts, |scratch| {
+            self.predictor.predict(scratch);
+            let sum = scratch.topics.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+            scratch.topics.iter().map(|probability| probability / sum).collect::<Vec<_>>()
         })?;
         Ok(Array2::from_shape_fn((rows.len(), self.topics.len()), |(row, topic)| rows[row][topic]))
     }
 
-    /// Scores the model against the labels of `documents`, each of which must have one.
-    pub fn evaluate(&self, documents: &[Document]) -> Result<Evaluation> {
-        let mut evaluator = Evaluator::default();
-        self.evaluate_batch(documents, &ClassifyOptions::default(), &mut evaluator)?;
-        Ok(evaluator.finish(self.topics.iter().map(|topic| &topic.name))?)
-    }
-
-    /// Classifies labelled `documents` and adds them to a running evaluation.
-    pub fn evaluate_batch(
-        &self,
-        documents: &[Document],
-        options: &ClassifyOptions,
-        evaluator: &mut Evaluator,
-    ) -> Result<Vec<Answer<'_>>> {
-        let answers = self.classify_batch(documents, options)?;
-        for (document, answer) in documents.iter().zip(&answers) {
-            let label = document.usable_label().ok_or_else(|| Error::Unlabelled { id: document.id.clone() })?;
-            evaluator.add(label, answer.topic, Some(answer.best.topic), answer.best.confidence);
+    pub(super) fn answer(&self, scratch: &mut Scratch, options: &ClassifyOptions) -> Answer<'_> {
+        let prediction = self.predictor.predict(scratch);
+        let top = likeliest(&scratch.topics, options.top).into_iter().map(|topic| (topic, scratch.topics[topic]));
+        let mut answer = prediction.answer(&self.topics, options, top);
+        if options.explain && answer.topic.is_some() {
+            answer.words = self.explain(prediction.cluster, scratch);
         }
-        Ok(answers)
+        answer
     }
 
-    pub(super) fn answer(&self, workspace: &mut Workspace, options: &ClassifyOptions) -> Answer<'_> {
-        let verdict = &self.judge(workspace);
-        let choice = |topic: usize| Choice {
-            topic: &self.topics[topic].name,
-            topic_id: self.topics[topic].id,
-            confidence: rounded(workspace.probabilities[topic]),
-        };
-        let best = choice(verdict.topic);
+    /// The text's terms that speak for `cluster`, by how much they add to its score.
+    fn explain(&self, cluster: usize, scratch: &Scratch) -> Vec<&str> {
+        let weights = &self.predictor.classifier.linear.terms;
+        let support = |(term, weight): (usize, f32)| (term, weight * weights.row(term)[cluster]);
+        let mut terms: Vec<_> = scratch.vectorizer.row().iter().map(support).filter(|(_, support)| *support > 0.0).collect();
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        terms.iter().take(EXPLAINED).map(|&(term, _)| self.predictor.featurizer.vocabulary.word(term)).collect()
+    }
+}
+
+impl Prediction {
+    /// With the names of `topics`, and without an explanation. `top` gives the places and probabilities of the best topics.
+    pub fn answer<'m>(&self, topics: &'m [Topic], options: &ClassifyOptions, top: impl Iterator<Item = (usize, f32)>) -> Answer<'m> {
+        let choice = |(topic, probability): (usize, f32)| Choice { topic: &topics[topic].name, topic_id: topics[topic].id, confidence: rounded(probability) };
+        let best = choice((self.topic, self.confidence));
         let doubt = (best.confidence < options.min_confidence).then_some(Reason::LowConfidence);
-        let reason = verdict.reason.or(doubt).filter(|_| !options.force);
+        let reason = self.reason.or(doubt).filter(|_| !options.force);
         let given = reason.is_none().then_some(best);
-        let found = given.and(verdict.subtopic);
-        let subtopic =
-            found.and_then(|found| self.topics[verdict.topic].subtopics.iter().find(|topic| topic.id == found.id));
-        let listed = if reason == Some(Reason::NoKnownWords) { 0 } else { options.top };
+        let below = given.and(self.subtopic);
+        let subtopic = below.and_then(|below| topics[self.topic].subtopics.get(below.subtopic));
         Answer {
             topic: given.map(|choice| choice.topic),
             topic_id: given.map(|choice| choice.topic_id),
-            confidence: if reason.is_none() || verdict.reason.is_none() { best.confidence } else { 0.0 },
-            similarity: rounded(verdict.similarity),
+            confidence: if reason.is_none() || self.reason.is_none() { best.confidence } else { 0.0 },
+            similarity: rounded(self.similarity),
             reason,
             subtopic: subtopic.map(|subtopic| subtopic.name.as_str()),
             subtopic_id: subtopic.map(|subtopic| subtopic.id),
-            subtopic_confidence: found
-                .map(|found| rounded(workspace.scores.probabilities[verdict.part] * found.probability)),
-            top: likeliest(&workspace.probabilities, listed).into_iter().map(choice).collect(),
-            words: if options.explain && given.is_some() { self.explain(verdict, workspace) } else { Vec::new() },
+            subtopic_confidence: below.map(|below| rounded(below.confidence)),
+            top: top.filter(|_| reason != Some(Reason::NoKnownWords)).map(choice).collect(),
+            words: Vec::new(),
             best,
         }
-    }
-
-    /// The text's terms that are likelier in the chosen part than in the corpus, by how much they add to its score.
-    fn explain(&self, verdict: &Verdict, workspace: &Workspace) -> Vec<&str> {
-        let support = |(term, weight): (usize, f32)| (term, weight * self.classifier.lift(term, verdict.part));
-        let mut terms: Vec<_> =
-            workspace.reader.row().iter().map(support).filter(|(_, support)| *support > 0.0).collect();
-        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
-        terms.iter().take(EXPLAINED).map(|&(term, _)| self.locator.vocabulary.word(term)).collect()
     }
 }
 

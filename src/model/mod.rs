@@ -1,86 +1,52 @@
-//! The model: [`Params`] fit one to a [`Corpus`], and it gives an [`Answer`] for any text.
+//! A finished model: its topics, the [`Answer`] that it gives for any text, edits to it, and its file.
 
-mod answer;
-mod categories;
-mod census;
-mod changes;
+pub(crate) mod answer;
 mod classify;
-mod corpus;
 mod edit;
-mod familiarity;
-mod file;
-mod fit;
-mod linfa_traits;
-mod locator;
-mod memories;
-mod notes;
-mod params;
-mod plan;
-mod progress;
-mod sentences;
-mod spool;
-mod survey;
-mod topic;
-mod training;
-mod update;
+mod evaluate_tmp;
+pub(crate) mod file;
+mod format;
+mod owners;
+pub(crate) mod predict;
+pub(crate) mod seen;
+pub(crate) mod topic;
 mod vectors;
-mod verdict;
-mod workspace;
 
 use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-pub use answer::{Answer, AnswerField, Choice, ClassifyOptions, FieldKind, FieldValue, Presence, Reason, Tally};
-pub use categories::Category;
-pub use changes::{Change, Trend};
-pub use corpus::Corpus;
-pub use file::FORMAT_VERSION;
-pub use fit::Fitted;
-pub use notes::Note;
-pub use params::{Count, Params, ValidParams};
-pub use progress::{Progress, Stage};
-pub use topic::{Example, Summary, Topic};
-pub use update::UpdateOptions;
+use std::sync::OnceLock;
 
 use crate::lsa::LatentSpace;
-use crate::topics::Classifier;
+use crate::params::Params;
+use crate::{Error, Result};
+use predict::Predictor;
+use seen::SeenDocuments;
+use topic::{Summary, Topic};
+
+/// The model format that this release writes. It reads this and every earlier one.
+pub const FORMAT_VERSION: u32 = 2;
 
 /// Topics, and everything needed to sort new text into them.
-// Its JSON is part of the file format and of the fingerprint that libraries store, so it must stay the same bytes.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Model {
-    params: Params,
-    locator: locator::Locator,
-    /// Scores a text for each of `parts`.
-    classifier: Classifier,
-    parts: Vec<Part>,
-    familiarity: familiarity::Familiarity,
-    topics: Vec<Topic>,
-    summary: Summary,
+    pub(crate) params: Params,
+    pub(crate) predictor: Predictor,
+    pub(crate) topics: Vec<Topic>,
+    pub(crate) summary: Summary,
+    pub(crate) history: History,
+    /// The checksum of its file, once it has been read or written. An edit clears it.
+    pub(crate) fingerprint: OnceLock<u64>,
+}
+
+/// What a model passes on to its updates.
+#[derive(Clone, Default)]
+pub(crate) struct History {
     /// Ids are never used twice.
-    next_id: u32,
-    lineage: u64,
-    /// Whether a person has renamed or merged topics.
-    edited: bool,
-    #[serde(skip)]
-    workspaces: workspace::Pool,
-}
-
-/// One cluster of documents. A topic has one, several after a merge, and none if nothing matched it.
-#[derive(Clone, Serialize, Deserialize)]
-struct Part {
-    /// Its place in the model's topics. None for documents that belong to no category.
-    topic: Option<usize>,
-    subtopics: Option<Subtopics>,
-}
-
-/// The division of one part.
-#[derive(Clone, Serialize, Deserialize)]
-struct Subtopics {
-    classifier: Classifier,
-    /// The id of the subtopic for each of the classifier's clusters.
-    ids: Vec<u32>,
+    pub next_id: u32,
+    pub lineage: u64,
+    /// Whether a person has edited its topics.
+    pub is_edited: bool,
+    pub seen: SeenDocuments,
+    pub text_fields: Vec<String>,
 }
 
 impl Model {
@@ -99,14 +65,20 @@ impl Model {
         self.all_topics().find(|topic| topic.id == id || topic.merged.contains(&id))
     }
 
+    /// Like [`topic`](Self::topic), with an error that lists the ids.
+    pub(crate) fn known_topic(&self, id: u32) -> Result<&Topic> {
+        let known = || Vec::from_iter(self.all_topics().map(|topic| topic.id.to_string())).join(", ");
+        self.topic(id).ok_or_else(|| Error::UnknownTopic { id, known: known() })
+    }
+
     /// Each topic, followed by its subtopics.
-    fn all_topics(&self) -> impl Iterator<Item = &Topic> {
+    pub(crate) fn all_topics(&self) -> impl Iterator<Item = &Topic> {
         self.topics.iter().flat_map(|topic| std::iter::once(topic).chain(&topic.subtopics))
     }
 
-    /// Whether answers come with a subtopic.
+    /// Whether answers can come with a subtopic.
     pub fn has_subtopics(&self) -> bool {
-        self.parts.iter().any(|part| part.subtopics.is_some())
+        self.topics.iter().any(|topic| !topic.subtopics.is_empty())
     }
 
     /// The parameters that it was fitted with, but for its categories.
@@ -121,12 +93,23 @@ impl Model {
 
     /// The latent space, with its singular values and term vectors.
     pub fn space(&self) -> &LatentSpace {
-        &self.locator.space
+        &self.predictor.featurizer.space
     }
 
     /// Shared by a fitted model and all its edits and updates, among which a topic id keeps its meaning.
     pub fn lineage(&self) -> u64 {
-        self.lineage
+        self.history.lineage
+    }
+
+    /// The columns of a table that its documents' text came from; none if that is not known.
+    pub fn text_fields(&self) -> &[String] {
+        &self.history.text_fields
+    }
+
+    /// Remembers the [`text_fields`](Self::text_fields), so that later inputs can be read in the same way.
+    pub fn set_text_fields(&mut self, fields: Vec<String>) {
+        self.history.text_fields = fields;
+        self.fingerprint.take();
     }
 }
 

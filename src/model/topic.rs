@@ -1,12 +1,16 @@
 //! What a model tells people about its topics and about its fit.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::Language;
-use crate::topics::CountScore;
+use crate::cluster::CountScore;
+use crate::naming::TERMS;
+
+/// The examples shown for a topic.
+pub(crate) const EXAMPLES: usize = 3;
 
 /// A topic or subtopic.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Topic {
@@ -14,6 +18,9 @@ pub struct Topic {
     pub id: u32,
     /// Unique in the model: given by a person, or made of the topic's most distinctive words and phrases.
     pub name: String,
+    /// Whether a person gave the name, which no update then changes.
+    #[serde(skip)]
+    pub(crate) has_given_name: bool,
     /// How many of the documents last fitted on are classified into it.
     pub size: usize,
     /// Its most distinctive terms, best first.
@@ -22,7 +29,7 @@ pub struct Topic {
     pub weights: Vec<f32>,
     /// Up to three distinct, typical documents.
     pub examples: Vec<Example>,
-    /// The seed words and phrases of a category.
+    /// The seed words and phrases that a person gave it.
     pub seeds: Vec<String>,
     /// The ids of the topics that were merged into it.
     pub merged: Vec<u32>,
@@ -32,7 +39,7 @@ pub struct Topic {
 }
 
 /// A typical document of a topic.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Example {
     /// The document's id.
@@ -42,7 +49,7 @@ pub struct Example {
 }
 
 /// What fitting saw and chose.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// How many documents it was given.
@@ -64,9 +71,40 @@ pub struct Summary {
 }
 
 impl Topic {
+    /// One that a person has named, before any document is counted.
+    pub(crate) fn named(id: u32, name: &str, seeds: Vec<String>) -> Self {
+        Self { id, name: name.to_owned(), has_given_name: true, seeds, ..Self::default() }
+    }
+
     /// Calls `visit` on the topic and then on each of its subtopics.
-    pub(super) fn for_each_mut(&mut self, visit: &mut impl FnMut(&mut Topic)) {
+    pub(crate) fn for_each_mut(&mut self, visit: &mut impl FnMut(&mut Topic)) {
         visit(self);
         self.subtopics.iter_mut().for_each(visit);
+    }
+
+    /// Takes in a topic that is merged into it.
+    pub(super) fn absorb(&mut self, other: Topic) {
+        let total = (self.size + other.size).max(1) as f32;
+        let mut terms: Vec<(String, f32)> = Vec::new();
+        for topic in [&*self, &other] {
+            for (term, weight) in topic.terms.iter().zip(&topic.weights) {
+                let weight = weight * topic.size as f32 / total;
+                match terms.iter_mut().find(|known| known.0 == *term) {
+                    Some(known) => known.1 += weight,
+                    None => terms.push((term.clone(), weight)),
+                }
+            }
+        }
+        terms.sort_by(|a, b| b.1.total_cmp(&a.1));
+        (self.terms, self.weights) = terms.into_iter().take(TERMS).unzip();
+        // Each side shows in the examples.
+        self.examples
+            .splice(self.examples.len().min(1)..self.examples.len().min(1), other.examples.into_iter().take(1));
+        self.examples.truncate(EXAMPLES);
+        self.size += other.size;
+        self.seeds.extend(other.seeds);
+        self.merged.extend(other.merged.into_iter().chain([other.id]));
+        self.subtopics.extend(other.subtopics);
+        self.subtopics.sort_by_key(|subtopic| subtopic.id);
     }
 }

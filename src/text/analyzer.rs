@@ -135,3 +135,40 @@ fn fold(spelling: &str, language: Language) -> Cow<'_, str> {
         _ => word.to_lowercase().into(),
     }
 }
+
+impl Analyzer {
+    /// The analyzer of a saved model.
+    pub fn restored(language: Language, stop_words: Vec<String>) -> Self {
+        Settings { language, stop_words: stop_words.into_iter().collect() }.into()
+    }
+
+    /// The same, but also dropping the stop words of `languages`, and never the words of a `kept` phrase.
+    pub fn extended(&self, languages: &[Language], kept: &[&str]) -> Self {
+        let new = Vec::from_iter([self.language()].into_iter().chain(languages.iter().copied()));
+        let mut stop_words = self.settings.stop_words.clone();
+        if !languages.is_empty() {
+            stop_words.extend(Self::new(&new, &[], &[]).settings.stop_words);
+        }
+        Settings { language: self.language(), stop_words: without_kept(stop_words, kept, self.language()) }.into()
+    }
+
+    pub fn language(&self) -> Language {
+        self.settings.language
+    }
+
+    pub fn stop_words(&self) -> impl Iterator<Item = &str> {
+        self.settings.stop_words.iter().map(String::as_str)
+    }
+}
+
+fn without_kept(mut stop_words: BTreeSet<String>, kept: &[&str], language: Language) -> BTreeSet<String> {
+    for phrase in kept {
+        let mut tokens = Vec::new();
+        tokenize(phrase, &mut tokens);
+        let words = Vec::from_iter(tokens.iter().map(|token| fold(&phrase[token.span()], language).into_owned()));
+        if words.iter().all(|word| stop_words.contains(word)) {
+            stop_words.retain(|word| !words.contains(word));
+        }
+    }
+    stop_words
+}

@@ -42,3 +42,7 @@ pub(crate) fn spread(len: usize, size: usize) -> impl Iterator<Item = usize> + C
 
 #[cfg(test)]
 mod tests;
+
+pub(crate) fn has_address(text: &str) -> bool {
+    text.contains('@')
+}

@@ -1,0 +1,180 @@
+//! Finds the themes of an update that the old model doesn't know.
+//!
+//! One short text is rarely refused, so the documents are clustered afresh and whole clusters are compared with the old
+//! topics. A cluster is a new theme if its words are far commoner than the old model expects, and no old topic or subtopic
+//! is much like it.
+
+use super::window::Window;
+use crate::cluster::{Sums, quick_search};
+use crate::linalg::kernels::{argmax, dot};
+use crate::model::predict::Predictor;
+use crate::random::knob;
+
+// These were chosen on sixteen weekly updates of a news stream, and on updates with the texts of other fields.
+/// The documents are clustered into this many times √n groups.
+const GROUPS_PER_ROOT: f32 = 1.5;
+const EM_STEPS: usize = 5;
+/// A theme has this many documents, and one in this many. A handful is not yet a theme.
+const MIN_DOCUMENTS: usize = 5;
+const ONE_IN: usize = 150;
+/// A word is explained as far as it is at most this many times as common as expected.
+const USUAL_EXCESS: f32 = 2.0;
+/// A group is surprising if this share of its words is not explained.
+const SURPRISING: f32 = 0.4;
+/// With this cosine to an old topic or subtopic, a group is that one.
+const SAME: f32 = 0.5;
+/// With this one it belongs to it. New groups that have it to each other make one topic.
+const RELATED: f32 = 0.25;
+/// With sentence vectors, cosines are between positions, and higher by this much.
+const MEANING_OFFSET: f32 = 0.2;
+/// A group also belongs to a category if this share of its documents hold that category's seeds.
+const SEEDED: f32 = 0.6;
+/// The most topics that one update adds: as many as a fit chooses.
+const MAX_NEW_TOPICS: usize = 25;
+
+/// What the rows of a window are about.
+#[derive(Default)]
+pub(super) struct Themes {
+    /// The groups that the old clusters explain.
+    pub known: Vec<Vec<usize>>,
+    /// New themes that belong to an old cluster, with that cluster.
+    pub related: Vec<(usize, Vec<usize>)>,
+    /// New themes that belong to none.
+    pub new: Vec<Vec<usize>>,
+}
+
+/// Groups the rows for which `is_free` holds. A new theme has at least `min_size` documents.
+pub(super) fn find(old: &Predictor, window: &Window, is_free: impl Fn(usize) -> bool, min_size: usize, seed: u64) -> Themes {
+    let Window { own, points, .. } = window;
+    // A repeated text is a group as it stands.
+    let (repeated, rows): (Vec<_>, Vec<_>) = (0..points.len()).filter(|&row| is_free(row)).partition(|&row| points.weights[row] > 1.0);
+    let mut groups = Vec::from_iter(repeated.into_iter().map(|row| vec![row]));
+    if !rows.is_empty() {
+        let count = ((knob("GROUPS", GROUPS_PER_ROOT) * (rows.len() as f32).sqrt()) as usize).min(rows.len() / MIN_DOCUMENTS).max(1);
+        let found = quick_search(&own.points.select(&rows).compact(), count, EM_STEPS, seed).groups();
+        groups.extend(found.into_iter().filter(|group| !group.is_empty()).map(|group| group.into_iter().map(|index| rows[index]).collect()));
+    }
+
+    let (unexplained, judge) = (unexplained(old, window), Likeness { by_meaning: points.has_sentences, terms: points.terms.width() });
+    let (mut themes, mut candidates) = (Themes::default(), vec![Vec::new(); old.classifier.len() + 1]);
+    let old_sums = old_sums(old);
+    for rows in groups {
+        let sums = Sums::of(points, rows.iter().map(|&row| (row, 1.0)));
+        let surprise = sums.terms.row().iter().map(|(term, sum)| sum * unexplained[term]).sum::<f32>() / sums.terms.sum().max(f32::MIN_POSITIVE);
+        let cosines = judge.cosines(&sums, old_sums.iter().map(|(_, sums)| sums));
+        let (cluster, cosine) = (old_sums[argmax(&cosines)].0, cosines[argmax(&cosines)]);
+        if std::env::var_os("DUMP").is_some() {
+            let mut top = Vec::from_iter(sums.terms.row().iter());
+            top.sort_by(|a, b| b.1.total_cmp(&a.1));
+            eprintln!("GROUP n={} surprise={surprise:.2} cos={cosine:.2} c={cluster} {:?}", rows.len(), Vec::from_iter(top.iter().take(6).map(|t| window.featurizer.vocabulary.word(t.0))));
+        }
+        let is_apart_in_meaning = judge.by_meaning && cosine < RELATED;
+        if cosine >= knob("SAME", SAME) || (surprise < knob("SURPRISE", SURPRISING) && !is_apart_in_meaning) {
+            themes.known.push(rows);
+        } else {
+            let parent = seeded(old, window, &rows).or((cosine >= knob("RELATED", RELATED)).then_some(cluster));
+            candidates[parent.unwrap_or(old.classifier.len())].push((rows, sums));
+        }
+    }
+    let least = min_size.max(MIN_DOCUMENTS).max(points.len() / knob("ONEIN", ONE_IN as f32) as usize) as f32;
+    for (parent, groups) in candidates.into_iter().enumerate() {
+        let is_new = parent == old.classifier.len();
+        let joined = judge.join(groups, if is_new { knob("JOIN", RELATED) } else { SAME });
+        for rows in joined.into_iter().filter(|rows| rows.iter().map(|&row| own.copies[row]).sum::<f32>() >= least) {
+            if is_new { themes.new.push(rows) } else { themes.related.push((parent, rows)) }
+        }
+    }
+    themes
+}
+
+/// The sums of each old cluster and of each of its subclusters, with that cluster. A subcluster's positions are seen from
+/// another origin, and are left out.
+fn old_sums(old: &Predictor) -> Vec<(usize, Sums)> {
+    let mut all = Vec::new();
+    for (index, (cluster, below)) in old.classifier.clusters.iter().zip(&old.subclassifiers).enumerate() {
+        all.push((index, cluster.stats.sums().into_owned()));
+        for (below, subcluster) in below.iter().flat_map(|below| below.clusters.iter().map(move |subcluster| (below, subcluster))) {
+            all.push((index, subcluster.stats.sums().seen_from_parent(&below.origin)));
+        }
+    }
+    all
+}
+
+/// For each term, the share of its weight in the window that the old model does not expect, given where it puts the rows.
+fn unexplained(old: &Predictor, window: &Window) -> Vec<f32> {
+    let (terms, clusters) = (&window.points.terms, &old.classifier.clusters);
+    let (mut observed, mut documents, mut mass) = (vec![0.0; terms.width()], vec![0; terms.width()], vec![0.0; clusters.len()]);
+    for ((row, weight), probabilities) in terms.rows().zip(&window.points.weights).zip(window.probabilities.rows()) {
+        for (term, value) in row.iter() {
+            observed[term] += weight * value;
+            documents[term] += *weight as usize;
+        }
+        mass[argmax(probabilities)] += weight * row.values.iter().sum::<f32>();
+    }
+    let mut expected = vec![0.0; terms.width()];
+    for (cluster, mass) in clusters.iter().zip(mass) {
+        let sums = cluster.stats.sums();
+        let rate = mass / sums.terms.sum().max(f32::MIN_POSITIVE);
+        sums.terms.row().iter().for_each(|(term, sum)| expected[term] += rate * sum);
+    }
+    // Any document has rare words of its own, so the first use of a word is no surprise.
+    let share = |term: usize| 1.0 - knob("EXCESS", USUAL_EXCESS) * expected[term] / observed[term] - 1.0 / documents[term] as f32;
+    (0..terms.width()).map(|term| if documents[term] > 0 { share(term).max(0.0) } else { 0.0 }).collect()
+}
+
+/// The cluster whose seeds speak most for `rows`, if most of them hold one of its seeds.
+fn seeded(old: &Predictor, window: &Window, rows: &[usize]) -> Option<usize> {
+    let hits = |seeds: &crate::linalg::SparseVector| {
+        let each = rows.iter().map(|&row| window.points.terms.row(row).iter().filter(|(term, _)| seeds.columns.binary_search(&(*term as u32)).is_ok()).map(|entry| entry.1).sum::<f32>());
+        each.fold((0.0, 0.0), |(weight, users), hit| (weight + hit, users + f32::from(hit > 0.0)))
+    };
+    let (weights, users): (Vec<f32>, Vec<f32>) = old.classifier.clusters.iter().map(|cluster| hits(&cluster.stats.seeds)).unzip();
+    Some(argmax(&weights)).filter(|&cluster| users[cluster] >= knob("SEEDED", SEEDED) * rows.len() as f32)
+}
+
+/// Compares groups of documents by their sums.
+struct Likeness {
+    /// Whether by positions, which hold sentence vectors, or else by terms.
+    by_meaning: bool,
+    terms: usize,
+}
+
+impl Likeness {
+    /// The cosine of `sums` to each of `others`.
+    fn cosines<'a>(&self, sums: &Sums, others: impl Iterator<Item = &'a Sums>) -> Vec<f32> {
+        let mut dense = vec![0.0; self.terms];
+        sums.terms.row().iter().for_each(|(term, sum)| dense[term] = sum);
+        let cosine = |other: &Sums| match self.by_meaning {
+            _ if other.size < 1.0 => 0.0,
+            true => dot(&sums.position, &other.position) / (self.length(sums) * self.length(other)) - MEANING_OFFSET,
+            false => other.terms.row().iter().map(|(term, sum)| sum * dense[term]).sum::<f32>() / (self.length(sums) * self.length(other)),
+        };
+        others.map(cosine).collect()
+    }
+
+    /// The length of a sum of unit vectors, without the part that each has with itself, which is sampling noise and would
+    /// make a small group unlike everything. At least half of the length is kept.
+    fn length(&self, sums: &Sums) -> f32 {
+        let values = if self.by_meaning { &sums.position } else { &sums.terms.values };
+        let square = dot(values, values);
+        (square - sums.size).max(square / 4.0).sqrt().max(f32::MIN_POSITIVE.sqrt())
+    }
+
+    /// Joins the most alike `groups` as long as their cosine is at least `least`, or they are too many.
+    fn join(&self, mut groups: Vec<(Vec<usize>, Sums)>, least: f32) -> Vec<Vec<usize>> {
+        let to_earlier = |groups: &[(Vec<usize>, Sums)], index: usize| self.cosines(&groups[index].1, groups[..index].iter().map(|group| &group.1));
+        let mut cosines = Vec::from_iter((0..groups.len()).map(|index| to_earlier(&groups, index)));
+        loop {
+            let pairs = cosines.iter().enumerate().skip(1).map(|(b, row)| (argmax(row), b, row[argmax(row)]));
+            let best = pairs.max_by(|x, y| x.2.total_cmp(&y.2)).filter(|pair| pair.2 >= least || groups.len() > MAX_NEW_TOPICS);
+            let Some((a, b, _)) = best else { return groups.into_iter().map(|group| group.0).collect() };
+            let [second, first] = [b, a].map(|index| {
+                cosines.remove(index);
+                cosines[index..].iter_mut().for_each(|row| _ = row.remove(index));
+                groups.remove(index)
+            });
+            groups.push(([first.0, second.0].concat(), first.1.plus(1.0, &second.1)));
+            cosines.push(to_earlier(&groups, groups.len() - 1));
+        }
+    }
+}
