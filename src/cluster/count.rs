@@ -2,8 +2,8 @@
 //!
 //! A division into k clusters scores G · C / k^p: G is the gain in left-out term likelihood over one cluster, C the
 //! mean cosine to the own centre, and p a penalty on complexity. No one penalty suits all corpora. A natural count stays
-//! the best over a wide range of penalties, and the smallest such is chosen. Where none does, topics shade into each
-//! other: a few broad ones are chosen, and subtopics hold the detail.
+//! the best over a wide range of penalties, and the smallest such is chosen. Where none does, the best at a usual
+//! penalty is. If those are too many to read, topics shade into each other: a few broad ones are chosen, and subtopics hold the detail.
 
 use serde::Serialize;
 
@@ -21,6 +21,13 @@ const NATURAL_STEPS: f32 = 29.5;
 /// An uneven division needs more, since its largest cluster tends to be a mixture of what is left: its steps count by
 /// its evenness to this power.
 const EVENNESS_POWER: i32 = 3;
+/// Where no count is, the best at this penalty is taken. In a smaller corpus than this, chance makes clusters too, so the
+/// penalty rises by so much with each factor of e. Chosen for macro-F1.
+const USUAL_PENALTY: f32 = 0.35;
+const LARGE_CORPUS: f32 = 5000.0;
+const PENALTY_PER_LOG: f32 = 0.15;
+/// A count stands out only if its topics have this many documents on average.
+const MIN_TOPIC_SIZE: usize = 10;
 /// The most topics that are chosen: as many as fit on a screen.
 const MAX_TOPICS: usize = 25;
 /// The descent starts from this many clusters, so that each of those topics gets one or more.
@@ -74,9 +81,6 @@ pub(super) fn choose(points: &Points, seed: u64) -> Choice {
     let whole = Partition::hard((0..points.len()).map(|_| 0), 1);
     let room = ((START_PER_ROOT * (points.len() as f32).sqrt()) as usize).max((points.len() / 2).min(MIN_START));
     let mut levels = descend(points, &whole, START.min(room), seed);
-    if std::env::var_os("DUMP").is_some() {
-        eprintln!("LEVELS {} {:?}", points.len(), Vec::from_iter(levels.iter().map(|l| (l.partition.count, l.quality, l.evenness()))));
-    }
     let Some((best, penalty, is_natural)) = best_level(&levels, points.len()) else {
         return Choice { partition: whole, scores: vec![CountScore { topics: 1, score: 1.0 }], is_natural: false };
     };
@@ -125,15 +129,18 @@ fn best_level(levels: &[Level], documents: usize) -> Option<(usize, f32, bool)> 
     let (low, high) = (PENALTIES.start.sqrt(), PENALTIES.end.sqrt());
     let penalties = (0..PENALTY_STEPS).map(|step| (low + (high - low) * step as f32 / PENALTY_STEPS as f32).powi(2));
     let winners = penalties.map(|penalty| Some((best_at(penalty, usize::MAX)?, penalty))).collect::<Option<Vec<_>>>()?;
-    // The first level wins at low penalties only because the descent started there.
-    let is_natural = |run: &&[(usize, f32)]| {
+    // Among few documents, chance alone makes many clusters stand out.
+    let stands_out = |run: &&[(usize, f32)]| {
         let level = run[0].0;
-        level > 0 && count(level) <= MAX_TOPICS && run.len() as f32 * levels[level].evenness().powi(knob("EVEN", EVENNESS_POWER as f32) as i32) >= knob("NATURAL", NATURAL_STEPS)
+        count(level) <= MAX_TOPICS.min(documents / knob("PERTOPIC", MIN_TOPIC_SIZE as f32) as usize).max(knob("TINYK", 4.0) as usize) && run.len() as f32 * levels[level].evenness().powi(knob("EVEN", EVENNESS_POWER as f32) as i32) >= knob("NATURAL", NATURAL_STEPS)
     };
-    if let Some(run) = winners.chunk_by(|a, b| a.0 == b.0).rfind(is_natural) {
+    if let Some(run) = winners.chunk_by(|a, b| a.0 == b.0).rfind(stands_out) {
         return Some((run[0].0, run[run.len() / 2].1, true));
     }
-    let most = (knob("BROAD", BROAD_TOPICS as f32) as usize).min(((documents as f32).sqrt() * knob("ROOT", 0.6)) as usize).max(2);
-    let penalty = knob("PRICE", 0.25);
-    Some((best_at(penalty, most).unwrap_or(levels.len() - 1), penalty, false))
+    let penalty = knob("PEN", USUAL_PENALTY) + knob("PERLOG", PENALTY_PER_LOG) * (LARGE_CORPUS / documents as f32).ln().max(0.0);
+    let best = best_at(penalty, usize::MAX)?;
+    if count(best) <= MAX_TOPICS {
+        return Some((best, penalty, true));
+    }
+    Some((best_at(0.0, knob("BROAD", BROAD_TOPICS as f32) as usize).unwrap_or(levels.len() - 1), penalty, false))
 }

@@ -49,7 +49,7 @@ impl<'a> Merger<'a> {
             add_scaled(sums, -1.0, &points.smoothing);
             SparseVector::of_dense(sums)
         };
-        let sparse: Vec<_> = mixture.sums.values.par_chunks_mut(estimate.sums.width).map(unsmoothed).collect();
+        let sparse: Vec<_> = mixture.sums.values.par_chunks_mut(mixture.sums.width).map(unsmoothed).collect();
         let (count, documents) = (sparse.len(), mixture.sizes.iter().sum());
         let mut merger = Self { mixture, lengths: sparse.iter().map(SparseVector::length).collect(), sparse, documents, parents: (0..count).collect(), costs: BTreeMap::new() };
         merger.price(0..count);

@@ -51,7 +51,7 @@ pub(super) fn describe(predictor: &mut Predictor, outlines: Vec<Outline>, stats:
         let size = |index: usize| stats.members.get(&place(index)).map_or(0, |members| members.size);
         let mut by_size = Vec::from_iter(known.into_iter().enumerate());
         by_size.sort_by_key(|(index, _)| std::cmp::Reverse(size(*index)));
-        let mut make = |(index, known)| (index, topic(known, size(index), descriptions.remove(&place(index)).unwrap_or_default(), &mut namer, next_id));
+        let mut make = |(index, known)| (index, topic(known, size(index), descriptions.remove(&place(index)).unwrap_or_default(), &predictor.featurizer.vocabulary, &mut namer, next_id));
         Vec::from_iter(BTreeMap::from_iter(by_size.into_iter().map(&mut make)).into_values())
     };
     let (known, below): (Vec<_>, Vec<_>) = outlines.into_iter().map(|outline| (outline.known, outline.subtopics)).unzip();
@@ -77,7 +77,7 @@ pub(super) fn describe(predictor: &mut Predictor, outlines: Vec<Outline>, stats:
 }
 
 /// One topic, without its subtopics.
-fn topic(known: Option<Topic>, size: usize, (phrases, examples): Description, namer: &mut Namer, next_id: &mut u32) -> Topic {
+fn topic(known: Option<Topic>, size: usize, (phrases, examples): Description, vocabulary: &Vocabulary, namer: &mut Namer, next_id: &mut u32) -> Topic {
     let (terms, weights): (Vec<_>, Vec<_>) = phrases.iter().take(TERMS).map(|(phrase, weight)| (phrase.text.clone(), *weight)).unzip();
     match known {
         None => {
@@ -85,7 +85,7 @@ fn topic(known: Option<Topic>, size: usize, (phrases, examples): Description, na
             Topic { id: *next_id - 1, name: namer.name(&phrases), size, terms, weights, examples, ..Topic::default() }
         }
         Some(known) if size < MIN_TO_REDESCRIBE && !known.terms.is_empty() => Topic { size, ..known },
-        Some(known) if known.has_given_name || is_still_true(&known.name, &terms) => Topic { size, terms, weights, examples, ..known },
+        Some(known) if known.has_given_name || is_still_true(&known.name, &terms, vocabulary) => Topic { size, terms, weights, examples, ..known },
         Some(known) => Topic { name: namer.name(&phrases), size, terms, weights, examples, ..known },
     }
 }

@@ -27,7 +27,7 @@ pub(super) enum Wanted {
 impl Wanted {
     /// For so many `topics` of so many `documents`.
     pub fn automatic(documents: usize, topics: usize, are_broad: bool) -> Self {
-        let subtopics = if are_broad { knob("PERROOT", PER_ROOT) * (documents as f32).sqrt() } else { PER_NATURAL_TOPIC * topics as f32 };
+        let subtopics = if are_broad { knob("PERROOT", PER_ROOT) * (documents as f32).sqrt() } else { (knob("PERNAT", PER_NATURAL_TOPIC) * topics as f32).max(knob("NATROOT", 0.4) * (documents as f32).sqrt()) };
         Self::OneIn(documents as f32 / subtopics)
     }
 }

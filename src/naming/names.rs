@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::phrases::Phrase;
+use crate::linalg::Row;
+use crate::vectorize::{Vectorizer, Vocabulary};
 
 /// The words or phrases in a name.
 const NAME_PARTS: usize = 3;
@@ -33,10 +35,13 @@ impl Namer {
     }
 }
 
-/// Whether a name that was made of a topic's terms still describes it: most of its parts are among today's `terms`.
-pub(crate) fn is_still_true(name: &str, terms: &[String]) -> bool {
-    let (listed, parts) = (words(&terms.join(SEPARATOR)), Vec::from_iter(name.split(SEPARATOR)));
-    parts.iter().filter(|part| !words(part).is_disjoint(&listed)).count() * 2 > parts.len()
+/// Whether a name that was made of a topic's terms still describes it: most of its parts are among today's `terms`, in
+/// any inflection.
+pub(crate) fn is_still_true(name: &str, terms: &[String], vocabulary: &Vocabulary) -> bool {
+    let (listed, parts) = (terms.join(SEPARATOR), Vec::from_iter(name.split(SEPARATOR)));
+    let (columns, of_parts) = (Vectorizer::matrix(vocabulary, &[&listed]), Vectorizer::matrix(vocabulary, &parts));
+    let is_listed = |part: &Row| part.columns.iter().any(|term| columns.row(0).columns.contains(term));
+    of_parts.rows().filter(is_listed).count() * 2 > parts.len() && !words(name).is_disjoint(&words(&listed))
 }
 
 fn words(text: &str) -> BTreeSet<String> {

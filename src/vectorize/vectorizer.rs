@@ -45,10 +45,10 @@ impl Vectorizer {
     }
 
     /// A row for each of `texts`.
-    pub fn matrix(vocabulary: &Vocabulary, texts: &[&str]) -> SparseMatrix {
+    pub fn matrix(vocabulary: &Vocabulary, texts: &[impl AsRef<str>]) -> SparseMatrix {
         let (mut vectorizer, mut matrix) = (Self::new(vocabulary), SparseMatrix::new(vocabulary.len()));
         for text in texts {
-            vectorizer.read(vocabulary, text);
+            vectorizer.read(vocabulary, text.as_ref());
             matrix.push(vectorizer.row());
         }
         matrix

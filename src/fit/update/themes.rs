@@ -20,11 +20,11 @@ const ONE_IN: usize = 150;
 /// A word is explained as far as it is at most this many times as common as expected.
 const USUAL_EXCESS: f32 = 2.0;
 /// A group is surprising if this share of its words is not explained.
-const SURPRISING: f32 = 0.4;
-/// With this cosine to an old topic or subtopic, a group is that one.
-const SAME: f32 = 0.5;
-/// With this one it belongs to it. New groups that have it to each other make one topic.
-const RELATED: f32 = 0.25;
+const SURPRISING: f32 = 0.25;
+/// A group belongs to an old topic if it is as near to it as old topics usually are to each other, a cosine that is kept
+/// within these bounds. New groups that are as near to each other make one topic. Halfway from there to 1, a group is
+/// the old topic or subtopic itself.
+const RELATED: std::ops::RangeInclusive<f32> = 0.25..=0.5;
 /// With sentence vectors, cosines are between positions, and higher by this much.
 const MEANING_OFFSET: f32 = 0.2;
 /// A group also belongs to a category if this share of its documents hold that category's seeds.
@@ -57,7 +57,8 @@ pub(super) fn find(old: &Predictor, window: &Window, is_free: impl Fn(usize) -> 
 
     let (unexplained, judge) = (unexplained(old, window), Likeness { by_meaning: points.has_sentences, terms: points.terms.width() });
     let (mut themes, mut candidates) = (Themes::default(), vec![Vec::new(); old.classifier.len() + 1]);
-    let old_sums = old_sums(old);
+    let (old_sums, related) = (old_sums(old), judge.usual_cosine(old));
+    let same = (1.0 + related) / 2.0;
     for rows in groups {
         let sums = Sums::of(points, rows.iter().map(|&row| (row, 1.0)));
         let surprise = sums.terms.row().iter().map(|(term, sum)| sum * unexplained[term]).sum::<f32>() / sums.terms.sum().max(f32::MIN_POSITIVE);
@@ -66,20 +67,20 @@ pub(super) fn find(old: &Predictor, window: &Window, is_free: impl Fn(usize) -> 
         if std::env::var_os("DUMP").is_some() {
             let mut top = Vec::from_iter(sums.terms.row().iter());
             top.sort_by(|a, b| b.1.total_cmp(&a.1));
-            eprintln!("GROUP n={} surprise={surprise:.2} cos={cosine:.2} c={cluster} {:?}", rows.len(), Vec::from_iter(top.iter().take(6).map(|t| window.featurizer.vocabulary.word(t.0))));
+            eprintln!("GROUP n={} related={related:.2} surprise={surprise:.2} cos={cosine:.2} c={cluster} {:?}", rows.len(), Vec::from_iter(top.iter().take(6).map(|t| window.featurizer.vocabulary.word(t.0))));
         }
-        let is_apart_in_meaning = judge.by_meaning && cosine < RELATED;
-        if cosine >= knob("SAME", SAME) || (surprise < knob("SURPRISE", SURPRISING) && !is_apart_in_meaning) {
+        let is_apart_in_meaning = judge.by_meaning && cosine < related;
+        if cosine >= same || (surprise < knob("SURPRISE", SURPRISING) && !is_apart_in_meaning) {
             themes.known.push(rows);
         } else {
-            let parent = seeded(old, window, &rows).or((cosine >= knob("RELATED", RELATED)).then_some(cluster));
+            let parent = seeded(old, window, &rows).or((cosine >= related).then_some(cluster));
             candidates[parent.unwrap_or(old.classifier.len())].push((rows, sums));
         }
     }
     let least = min_size.max(MIN_DOCUMENTS).max(points.len() / knob("ONEIN", ONE_IN as f32) as usize) as f32;
     for (parent, groups) in candidates.into_iter().enumerate() {
         let is_new = parent == old.classifier.len();
-        let joined = judge.join(groups, if is_new { knob("JOIN", RELATED) } else { SAME });
+        let joined = judge.join(groups, related);
         for rows in joined.into_iter().filter(|rows| rows.iter().map(|&row| own.copies[row]).sum::<f32>() >= least) {
             if is_new { themes.new.push(rows) } else { themes.related.push((parent, rows)) }
         }
@@ -150,6 +151,18 @@ impl Likeness {
             false => other.terms.row().iter().map(|(term, sum)| sum * dense[term]).sum::<f32>() / (self.length(sums) * self.length(other)),
         };
         others.map(cosine).collect()
+    }
+
+    /// The median cosine of an old cluster to the nearest other, within the bounds of [`RELATED`].
+    fn usual_cosine(&self, old: &Predictor) -> f32 {
+        let sums = Vec::from_iter(old.classifier.clusters.iter().map(|cluster| cluster.stats.sums()));
+        let nearest = |index: usize| {
+            let others = sums.iter().enumerate().filter(|(other, _)| *other != index).map(|(_, sums)| &**sums);
+            self.cosines(&sums[index], others).into_iter().fold(0.0, f32::max)
+        };
+        let mut cosines = Vec::from_iter((0..sums.len()).map(nearest));
+        cosines.sort_by(f32::total_cmp);
+        cosines[(cosines.len() - 1) / 2].clamp(*RELATED.start(), *RELATED.end())
     }
 
     /// The length of a sum of unit vectors, without the part that each has with itself, which is sampling noise and would

@@ -120,7 +120,7 @@ impl Predictor {
             let own = classifier.clusters.iter().zip(&*subclusters).filter(|(other, _)| other.owner == owner);
             Some(SubtopicPrediction {
                 subtopic: owner?,
-                confidence: clusters[cluster] * own.map(|(_, probability)| probability).sum::<f32>(),
+                confidence: (clusters[cluster] / self.classifier.calibration.trust[cluster].powf(crate::random::knob("UNTRUST", 0.0)) * own.map(|(_, probability)| probability).sum::<f32>()).min(clusters[cluster]),
                 similarity: dot(position, classifier.centres.row(subcluster)),
             })
         });

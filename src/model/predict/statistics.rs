@@ -61,6 +61,8 @@ impl ClusterStats {
 /// What the terms of `seeds` add to a score.
 pub(crate) fn seed_evidence(vocabulary: &Vocabulary, seeds: &[String]) -> SparseVector {
     let weight = knob("SEED", SEED_WEIGHT);
-    let terms = seeds.iter().flat_map(|seed| vocabulary.seed_terms(seed));
+    // A category that is known by its name alone, such as "Food and drink", can't wait for the whole phrase.
+    let words = seeds.iter().filter(|_| seeds.len() == 1).flat_map(|name| name.split([' ', '/', ',', '-', '_']));
+    let terms = seeds.iter().map(String::as_str).chain(words).flat_map(|seed| vocabulary.seed_terms(seed));
     SparseVector::of_entries(terms.map(|(term, share)| (term, weight * share)).collect(), f32::max)
 }
