@@ -6,7 +6,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::EmbedderError;
-use super::source::{Source, is_plain_name};
+use super::hub::is_plain_name;
+use super::source::Source;
+
+/// BERT puts one token before every text and one after it.
+const SPECIAL_TOKENS: usize = 2;
 
 pub(super) struct Config {
     pub shape: Shape,
@@ -66,8 +70,7 @@ impl Config {
                 .map_or(usize::MAX, |length| length as usize),
         };
         let max_tokens = max_tokens.min(shape.max_position_embeddings);
-        // BERT's two special tokens would leave no room for text.
-        if max_tokens <= 2 {
+        if max_tokens <= SPECIAL_TOKENS {
             return Err(unsupported(source, format!("a limit of {max_tokens} tokens")));
         }
         Ok(Self { shape, pooling, max_tokens, lower_case: input.do_lower_case })

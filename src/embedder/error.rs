@@ -15,9 +15,12 @@ pub enum EmbedderError {
     /// The hub does not offer the model.
     #[error(
         "the embedder {name:?} is neither a folder nor a public model at {endpoint}; check the spelling, or \
-         download a private model first with `hf download`"
+         set HF_TOKEN to a token that may read it"
     )]
     NotOnHub { name: String, endpoint: String },
+    /// The hub does not offer this revision of the model.
+    #[error("the embedder {name:?} has no revision {revision:?} at {endpoint}; give a folder with a copy of it")]
+    NoRevision { name: String, revision: String, endpoint: String },
     /// The folder or repository lacks a file.
     #[error("the embedder {name:?} has no {file}; use a sentence-transformers model with safetensors weights")]
     MissingFile { name: String, file: String },
@@ -34,7 +37,7 @@ pub enum EmbedderError {
     #[error("the embedder {name:?} uses {what}, which is not supported; use a BERT model such as all-MiniLM-L6-v2")]
     Unsupported { name: String, what: String },
     /// A file is damaged, or disagrees with the others.
-    #[error("{path:?} is not usable: {reason}; delete it and get the model again")]
+    #[error("{path:?} is not usable: {reason}; delete the model's folder and get it again")]
     Invalid { path: PathBuf, reason: String },
     /// A file could not be read or written.
     #[error("could not use {path:?}: {reason}")]

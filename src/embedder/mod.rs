@@ -40,6 +40,7 @@ const BATCH_TOKENS: usize = 384;
 /// A loaded sentence-transformers model.
 pub struct Embedder {
     name: String,
+    revision: Option<String>,
     hash: u128,
     tokeniser: Tokeniser,
     bert: Bert,
@@ -52,12 +53,23 @@ impl Embedder {
     /// Only files missing from the standard cache are downloaded. While the weights arrive, `progress` is given
     /// the bytes so far and their total (0 if the server gives none); otherwise it is never called.
     pub fn load(name_or_folder: &str, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Self, EmbedderError> {
-        let source = Source::find(name_or_folder)?;
+        Self::load_revision(name_or_folder, None, progress)
+    }
+
+    /// Like [`load`](Self::load), but takes a model of the hub at a commit, branch or tag instead of `main`.
+    ///
+    /// An embedder's [`name`](Self::name) and [`revision`](Self::revision) load the same files again after its
+    /// publisher has changed them. A folder has no revisions, and is loaded as it is.
+    pub fn load_revision(
+        name_or_folder: &str,
+        revision: Option<&str>,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<Self, EmbedderError> {
+        let source = Source::find(name_or_folder, revision)?;
         // First, so that a model that cannot run is refused before its weights are downloaded.
         let config = Config::read(&source)?;
         let tokeniser_path = source.file("tokenizer.json")?;
         let weights_path = source.file_with_progress("model.safetensors", progress)?;
-        source.remember_revision()?;
 
         let (tokeniser, bert) = rayon::join(
             || {
@@ -76,12 +88,18 @@ impl Embedder {
         hash.update(&weights_hash.to_le_bytes());
         hash.update(&tokeniser_hash.to_le_bytes());
         hash.update(&config.fingerprint());
-        Ok(Self { name: source.name().to_owned(), hash: hash.digest128(), tokeniser, bert })
+        let (name, revision) = (source.name().to_owned(), source.revision().map(str::to_owned));
+        Ok(Self { name, revision, hash: hash.digest128(), tokeniser, bert })
     }
 
     /// What loads this model again from any directory: `OWNER/NAME` or an absolute path.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The hub's commit that the files come from; none for a folder.
+    pub fn revision(&self) -> Option<&str> {
+        self.revision.as_deref()
     }
 
     /// 32 hexadecimal digits that change with the weights, the tokeniser or a setting that shapes the vectors.
@@ -113,8 +131,8 @@ impl Embedder {
             batches.push((batch, batch_rows));
             (rest, rows) = (later, later_rows);
         }
-        // The kernels use rayon too. Unlike a split, a bridge starts no batch on a thread that waits inside another,
-        // which bounds stack and memory.
+        // The kernels use rayon too. With `par_iter`, a thread that waits inside one batch could start another;
+        // `par_bridge` prevents that, which bounds stack and memory.
         batches
             .into_iter()
             .par_bridge()

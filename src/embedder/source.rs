@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::de::DeserializeOwned;
 
 use super::EmbedderError;
-use super::hub::Repository;
+use super::hub::{Repository, is_plain_name};
 
 pub(super) enum Source {
     /// An absolute path.
@@ -15,7 +15,8 @@ pub(super) enum Source {
 }
 
 impl Source {
-    pub fn find(name_or_folder: &str) -> Result<Self, EmbedderError> {
+    /// A folder has no revisions, so it ignores `revision`.
+    pub fn find(name_or_folder: &str, revision: Option<&str>) -> Result<Self, EmbedderError> {
         let path = Path::new(name_or_folder);
         if path.is_dir() {
             let folder = fs::canonicalize(path).map_err(EmbedderError::io(path))?.into_os_string().into_string();
@@ -26,13 +27,20 @@ impl Source {
         if !is_plain_name(owner) || !is_plain_name(model) {
             return Err(EmbedderError::NoFolder { name: name_or_folder.to_owned() });
         }
-        Repository::open(format!("{owner}/{model}")).map(Self::Hub)
+        Repository::open(format!("{owner}/{model}"), revision).map(Self::Hub)
     }
 
     pub fn name(&self) -> &str {
         match self {
             Self::Folder(folder) => folder,
             Self::Hub(repository) => repository.name(),
+        }
+    }
+
+    pub fn revision(&self) -> Option<&str> {
+        match self {
+            Self::Folder(_) => None,
+            Self::Hub(repository) => Some(repository.revision()),
         }
     }
 
@@ -53,17 +61,4 @@ impl Source {
         let json = fs::read(&path).map_err(EmbedderError::io(&path))?;
         serde_json::from_slice(&json).map_err(EmbedderError::invalid(&path))
     }
-
-    /// Once every file is here, lets later loads do without the network.
-    pub fn remember_revision(&self) -> Result<(), EmbedderError> {
-        match self {
-            Self::Folder(_) => Ok(()),
-            Self::Hub(repository) => repository.remember_revision(),
-        }
-    }
-}
-
-/// Whether `name` is safe as one step of both a URL and a path.
-pub(super) fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|first| first != '.') && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
 }
