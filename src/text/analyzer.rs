@@ -3,17 +3,16 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::{Deserialize, Serialize};
 
-use super::{KeyMap, Language, key_of, mix, scripts, stop_words, tokenize};
+use super::spelling::normalized;
+use super::words::{APOSTROPHES, HEBREW_QUOTES};
+use super::{KeyMap, Language, key_of, korean, mix, scripts, semitic, stop_words, tokenize};
 
-/// In capitals these are names, not the stop words that they spell.
-pub(super) const ACRONYMS: [&str; 3] = ["US", "IT", "WHO"];
-
-/// Korean particles and the commonest verb endings, longest first. Snowball has no Korean stemmer.
-const KOREAN_ENDINGS: &str = "했습니다 합니다 입니다 에서는 으로는 에서 으로 에게 까지 부터 보다 했다 한다 하는 하고 이다 \
-    은 는 이 가 을 를 의 에 와 과 도 로 만";
+/// Words of up to this many bytes are their own stems. Acronyms would collide otherwise: "iOS" with "IO".
+const MAX_UNSTEMMED_BYTES: usize = 3;
+/// From this many in a row, the letter X hides something, as in "XXXX1234". "XXL" and "Exxon" have fewer.
+const MIN_REDACTION: usize = 3;
 
 /// What a model remembers, so that classifying reads text exactly as fitting did.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,7 +53,7 @@ impl Analyzer {
             tokenize(text, &mut tokens);
             tokens.iter().map(|token| fold(&text[token.span()], language).into_owned()).collect::<Vec<_>>()
         };
-        let listed = languages.iter().flat_map(|&other| stop_words::of(other));
+        let listed = languages.iter().flat_map(|&other| stop_words::of(other)).chain(stop_words::hesitations());
         let listed = listed.filter(|word| !word.contains(' ')).map(|word| fold(word, language).into_owned());
         let mut stop_words: BTreeSet<_> = listed.chain(extra.iter().flat_map(|word| words_of(word))).collect();
         for words in kept.iter().map(|phrase| words_of(phrase)) {
@@ -68,37 +67,31 @@ impl Analyzer {
 
     /// The key of the term that `spelling` stands for; none for a stop word, a number or a lone letter.
     pub fn term(&self, spelling: &str) -> Option<u64> {
-        let word = fold(spelling, self.settings.language);
-        if !is_meaningful(&word) || self.stop_keys.contains_key(&key_of(word.as_bytes())) {
+        let language = self.settings.language;
+        let word = fold(spelling, language);
+        let is_stop_word = |word: &str| self.stop_keys.contains_key(&key_of(word.as_bytes()));
+        if !is_meaningful(&word) || is_stop_word(&word) {
+            return None;
+        }
+        // `bare` is the form that the stop list knows, and `root` the one that the stemmer is given.
+        let (bare, root) = if word.ends_with(korean::is_hangul) {
+            let stem = korean::stem(&word);
+            (stem, stem)
+        } else if word.is_ascii() || language.borrows_semitic_script() {
+            (&*word, &*word)
+        } else {
+            (semitic::without_conjunction(&word), semitic::without_prefixes(&word))
+        };
+        if bare.len() < word.len() && is_stop_word(bare) {
             return None;
         }
         let stem = match self.stemmer {
-            _ if word.ends_with(scripts::is_hangul) => Cow::Borrowed(without_korean_ending(&word)),
-            // Short words are their own stems, and acronyms would collide: "iOS" with "IO".
-            Some(stemmer) if word.len() > 3 => stemmer.stem(&word),
-            _ => Cow::Borrowed(&*word),
+            Some(stemmer) if root.len() > MAX_UNSTEMMED_BYTES => stemmer.stem(root),
+            _ => Cow::Borrowed(root),
         };
         // Mixed once more, so that terms and spellings can share one table.
         Some(mix(key_of(stem.as_bytes()), 0))
     }
-}
-
-pub(super) fn without_korean_ending(word: &str) -> &str {
-    if !word.ends_with(scripts::is_hangul) {
-        return word;
-    }
-    // Many two-syllable nouns merely end like a particle. A particle agrees with the sound before it: these follow
-    // a syllable with a final consonant, and those one without.
-    let is_particle = |stem: &str, ending: &str| match Vec::from_iter(stem.chars())[..] {
-        [] => false,
-        [only] if !(only as u32).wrapping_sub('가' as u32).is_multiple_of(28) => {
-            ["은", "을", "이", "에", "에서"].contains(&ending)
-        }
-        [_] => ["는", "를", "가", "에", "에서"].contains(&ending),
-        _ => true,
-    };
-    let stem = |ending| word.strip_suffix(ending).filter(|stem| is_particle(stem, ending));
-    KOREAN_ENDINGS.split(' ').find_map(stem).unwrap_or(word)
 }
 
 fn is_meaningful(word: &str) -> bool {
@@ -106,18 +99,14 @@ fn is_meaningful(word: &str) -> bool {
     let long_enough = chars.next().is_some_and(|first| chars.next().is_some() || scripts::stands_alone(first));
     // A pair with one of these particles straddles two Chinese words.
     let has_particle = !word.is_ascii() && word.contains(['的', '了', '是']);
-    long_enough
-        && !has_particle
-        && !word.ends_with("'t")
-        && !word.ends_with("’t")
-        && !word.chars().all(char::is_numeric)
+    let is_negation = word.strip_suffix('t').is_some_and(|verb| verb.ends_with(APOSTROPHES));
+    long_enough && !has_particle && !is_negation && !is_redacted(word) && !word.chars().all(char::is_numeric)
 }
 
-pub(super) fn normalized(spelling: &str) -> Cow<'_, str> {
-    if spelling.is_ascii() {
-        return spelling.into();
-    }
-    ComposingNormalizerBorrowed::new_nfkc().normalize(spelling).replace('\u{ad}', "").into()
+/// Whether `word` is all X, as in "XX/XX/2019", or a number that is partly hidden by them.
+fn is_redacted(word: &str) -> bool {
+    let hidden = word.bytes().filter(|&byte| byte == b'x').count();
+    (hidden == word.len() || hidden >= MIN_REDACTION) && word.bytes().all(|byte| byte == b'x' || byte.is_ascii_digit())
 }
 
 /// One form for all the ways to write a word.
@@ -129,9 +118,22 @@ fn fold(spelling: &str, language: Language) -> Cow<'_, str> {
     if word.contains(['.', 'İ']) {
         word = word.replace('.', "").replace('İ', "i").into();
     }
-    match language.code() {
-        "tr" | "az" => word.replace('I', "ı").to_lowercase().into(),
-        "en" if ACRONYMS.contains(&&*word) => word,
-        _ => word.to_lowercase().into(),
+    let word = match language.code() {
+        "tr" | "az" => word.replace('I', "ı").to_lowercase(),
+        "en" if stop_words::ACRONYMS.contains(&&*word) => return word,
+        _ => word.to_lowercase(),
+    };
+    if word.is_ascii() {
+        return word.into();
     }
+    let is_hebrew = word.starts_with(semitic::is_hebrew);
+    let plain = |c| match c {
+        'ё' => Some('е'),
+        // A stress mark that no letter has absorbed, and the choice between the two looks of an emoji.
+        '\u{301}' | '\u{fe0e}' | '\u{fe0f}' => None,
+        _ if is_hebrew && HEBREW_QUOTES.contains(&c) => None,
+        _ if language.borrows_semitic_script() => Some(c),
+        _ => (!semitic::is_optional_mark(c)).then(|| semitic::plain_letter(c)),
+    };
+    word.chars().filter_map(plain).collect()
 }

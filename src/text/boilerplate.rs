@@ -8,6 +8,10 @@ use super::mix;
 
 /// Words in a run. Shorter runs are ordinary phrases.
 const RUN: usize = 4;
+/// Bits of the filter for each known run, so that at most one other run in this many needs a search.
+const FILTER_BITS: usize = 256;
+/// So few runs are stock phrases, such as "for the first time", and not a footer.
+const STOCK_PHRASES: usize = 2;
 
 /// Visits the hash of each run of words, and the positions that it covers. The start and the end of the text
 /// count as a word each, so that a sign-off of three words is a run.
@@ -29,20 +33,19 @@ pub(crate) fn for_each_run(keys: impl Iterator<Item = u64>, mut visit: impl FnMu
 pub(crate) struct Boilerplate {
     /// In order.
     hashes: Vec<u64>,
-    /// One bit for each of `hashes`, which clears nearly every other run without a search.
-    sieve: Vec<u64>,
+    /// A Bloom filter with one bit for each of `hashes`. It rules out nearly every other run without a search.
+    filter: Vec<u64>,
 }
 
 impl From<Vec<u64>> for Boilerplate {
     fn from(mut hashes: Vec<u64>) -> Self {
         hashes.sort_unstable();
-        // A bit in 256 is set, or fewer.
-        let mut sieve = vec![0; (4 * hashes.len()).next_power_of_two()];
+        let mut filter = vec![0; (FILTER_BITS / 64 * hashes.len()).next_power_of_two()];
         for &hash in &hashes {
-            let (word, bit) = place(hash, &sieve);
-            sieve[word] |= bit;
+            let (word, bit) = place(hash, &filter);
+            filter[word] |= bit;
         }
-        Self { hashes, sieve }
+        Self { hashes, filter }
     }
 }
 
@@ -52,10 +55,10 @@ impl From<Boilerplate> for Vec<u64> {
     }
 }
 
-/// The word of `sieve` that has the bit for `hash`, and that bit.
+/// The word of `filter` that has the bit for `hash`, and that bit.
 #[inline]
-fn place(hash: u64, sieve: &[u64]) -> (usize, u64) {
-    ((hash >> 6) as usize & (sieve.len() - 1), 1 << (hash & 63))
+fn place(hash: u64, filter: &[u64]) -> (usize, u64) {
+    ((hash >> 6) as usize & (filter.len() - 1), 1 << (hash & 63))
 }
 
 impl Boilerplate {
@@ -63,17 +66,17 @@ impl Boilerplate {
         self.hashes.is_empty()
     }
 
-    /// Whether there is more than a stock phrase or two, such as "for the first time".
+    /// Whether there is enough to tell the user about.
     pub fn is_worth_a_note(&self) -> bool {
-        self.hashes.len() > 2
+        self.hashes.len() > STOCK_PHRASES
     }
 
     /// Overwrites with `blank` each of `items` whose word, given by `keys`, is part of a known run.
     pub fn blank<T: Copy>(&self, keys: impl Iterator<Item = u64>, items: &mut [T], blank: T) {
         if !self.is_empty() {
             for_each_run(keys, |hash, covered| {
-                let (word, bit) = place(hash, &self.sieve);
-                if self.sieve[word] & bit != 0 && self.hashes.binary_search(&hash).is_ok() {
+                let (word, bit) = place(hash, &self.filter);
+                if self.filter[word] & bit != 0 && self.hashes.binary_search(&hash).is_ok() {
                     items[covered].fill(blank);
                 }
             });

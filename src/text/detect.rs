@@ -1,5 +1,5 @@
-//! Finds the languages of a corpus. The detector proposes and stop words confirm, since on a few words
-//! the detector alone is often wrong.
+//! Finds the languages of a corpus. whatlang suggests candidates and their stop words decide among them, since on a few
+//! words whatlang alone is often wrong.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,6 +12,12 @@ use super::{KeyMap, Language, key_of, spread, stop_words, tokenize};
 const SAMPLE: usize = 300;
 /// The start of a text tells its language.
 const PREFIX_BYTES: usize = 400;
+/// A language is reported if it has one text in this many. Rarer ones can't be told from chance matches.
+const RAREST_LANGUAGE: usize = 50;
+/// The texts that whatlang is asked about in each round. It is slow, and the commonest language is among a dozen.
+const VOTERS: usize = 12;
+/// Running text in any language has a stop word in this many words; chance matches have fewer.
+const WORDS_PER_STOP_WORD: usize = 8;
 
 /// The languages of `texts` with their shares, commonest first. Never empty: English stands in.
 pub(crate) fn detect(texts: &[&str]) -> Vec<(Language, f32)> {
@@ -23,7 +29,7 @@ pub(crate) fn detect(texts: &[&str]) -> Vec<(Language, f32)> {
     let mut shares = Vec::new();
     while let Some((best, explained)) = commonest(&left, &found) {
         let count = explained.iter().filter(|&&is| is).count();
-        if count * 50 < total || (count < 2 && !found.is_empty()) {
+        if count * RAREST_LANGUAGE < total || (count < 2 && !found.is_empty()) {
             break;
         }
         shares.push((best.language, count as f32));
@@ -40,8 +46,7 @@ pub(crate) fn detect(texts: &[&str]) -> Vec<(Language, f32)> {
 
 /// The language that explains most of the texts that are `left`, and which of them it explains.
 fn commonest(left: &[&Sample], found: &[Candidate]) -> Option<(Candidate, Vec<bool>)> {
-    const PROPOSERS: usize = 12;
-    let some: Vec<_> = spread(left.len(), PROPOSERS).map(|index| left[index].text).collect();
+    let some: Vec<_> = spread(left.len(), VOTERS).map(|index| left[index].text).collect();
     let joined = some.join(" ");
     // The longest comes first, so that the other threads share out the rest meanwhile.
     let guesses: Vec<_> = [&[&*joined], &some[..]].concat().into_par_iter().with_max_len(1).map(guess).collect();
@@ -56,8 +61,8 @@ fn commonest(left: &[&Sample], found: &[Candidate]) -> Option<(Candidate, Vec<bo
         let explained: Vec<_> = left.iter().map(|sample| candidate.explains(sample, found)).collect();
         let hits: usize = left.iter().map(|sample| candidate.hits(sample, found)).sum();
         let count = explained.iter().filter(|&&is| is).count();
-        // Sister languages share stop words, so the detector's votes count too.
-        ((count > 0, (hits + count) * (votes + PROPOSERS / 2)), candidate, explained)
+        // Sister languages share stop words, so whatlang's votes count too: all of them triple a score.
+        ((count > 0, (hits + count) * (votes + VOTERS / 2)), candidate, explained)
     });
     scored.max_by_key(|(score, ..)| *score).map(|(_, candidate, explained)| (candidate, explained))
 }
@@ -108,8 +113,8 @@ impl Candidate {
         sample.words.iter().filter(|key| self.stop_keys.contains_key(key)).filter(is_new).count()
     }
 
-    /// Running text in any language has more than one stop word in eight; chance matches have fewer. Languages
-    /// that inflect instead have few, but their letters give them away.
+    /// Whether the sample is in this language: by its script, by its stop words or, since heavily inflected languages
+    /// use few of those, by whatlang's guess.
     fn explains(&self, sample: &Sample, found: &[Candidate]) -> bool {
         if let Some(language) = sample.by_script {
             return language == self.language;
@@ -120,7 +125,7 @@ impl Candidate {
             is_foreign && *sample.guess.get_or_init(|| guess(sample.text)) == Some(self.language)
         };
         let by_stop_words = hits > usize::from(!found.is_empty() || self.language != Language::ENGLISH)
-            && hits * 8 >= sample.words.len();
+            && hits * WORDS_PER_STOP_WORD >= sample.words.len();
         by_stop_words || by_guess()
     }
 }

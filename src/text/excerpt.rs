@@ -1,12 +1,16 @@
 //! The start of a text, to show in a list.
 
-use super::prose::for_each_span;
+use super::prose::{Kind, for_each_span};
+use super::{entities, markup};
 
+/// About two lines of a page.
 const CHARS: usize = 200;
 /// How far to look for the author's own words below a quote.
 const REACH_BYTES: usize = 8000;
 
-/// The start of what a text's author wrote, on one line, without e-mail and web addresses.
+/// The start of what a text's author wrote, on one line, without addresses, handles or chat stamps.
+///
+/// A piece of HTML is shown as its words. In any other text, tags and entities stay as they were typed.
 ///
 /// ```
 /// let reply = "Re: Lunch\nOn Monday, <a@example.org> wrote:\n> Shall we?\nYes, see https://example.org/menu  first";
@@ -15,12 +19,16 @@ const REACH_BYTES: usize = 8000;
 pub fn excerpt(text: &str) -> String {
     let text = &text[..text.floor_char_boundary(REACH_BYTES)];
     let [mut own, mut quotes] = [String::new(), String::new()];
-    for_each_span(text, |span, quoted| {
+    let mut previous_end = 0;
+    for_each_span(text, markup::is_html(text), |span, kind, quoted| {
         // The line that introduces a quote goes with it.
         if quoted && own.trim_end().ends_with(':') {
             own.truncate(own.trim_end().rfind('\n').unwrap_or(0));
         }
-        if quoted { &mut quotes } else { &mut own }.extend([&text[span], " "]);
+        let gap = if span.start > previous_end { " " } else { "" };
+        previous_end = span.end;
+        let part = if kind == Kind::Plain { text[span].into() } else { entities::decode(&text[span]) };
+        if quoted { &mut quotes } else { &mut own }.extend([gap, &part]);
     });
     let prose = if own.contains(char::is_alphanumeric) { own } else { quotes };
     let words = prose.split_whitespace().filter(|word| !word.chars().all(|c| "<>()|".contains(c)));

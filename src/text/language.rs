@@ -48,6 +48,11 @@ impl Language {
         unknown.filter_map(|(code, _)| code.parse().ok())
     }
 
+    /// Whether it is written in Hebrew or Arabic letters, but has other particles and spelling rules.
+    pub(super) fn borrows_semitic_script(self) -> bool {
+        matches!(self.code(), "fa" | "ur" | "yi")
+    }
+
     pub(super) fn stemmer(self) -> Option<frostem::Stemmer> {
         frostem::Stemmer::try_from_name(self.code()).ok()
     }

@@ -1,11 +1,13 @@
-//! Splits text beyond ASCII into words, by the habits of each script.
+//! Splits text beyond ASCII into words, by the rules of each script.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
-use icu_segmenter::{WordSegmenter, WordSegmenterBorrowed};
+use icu_properties::props::{ExtendedPictographic, GeneralCategory, GeneralCategoryGroup};
+use icu_properties::{CodePointMapData, CodePointSetData};
+use icu_segmenter::{GraphemeClusterSegmenter, WordSegmenter, WordSegmenterBorrowed};
+
+use super::korean::is_hangul;
 
 static SEGMENTER: LazyLock<WordSegmenterBorrowed> = LazyLock::new(|| WordSegmenter::new_dictionary(Default::default()));
 
@@ -21,6 +23,7 @@ enum Class {
     Katakana,
     /// Thai, Lao, Burmese and Khmer, which need a dictionary.
     Unspaced,
+    Emoji,
 }
 
 fn class_of(c: char) -> Class {
@@ -31,6 +34,14 @@ fn class_of(c: char) -> Class {
         '\u{3041}'..='\u{3096}' => Class::Hiragana,
         '\u{30a1}'..='\u{30fa}' | 'ー' | '\u{ff66}'..='\u{ff9f}' => Class::Katakana,
         '\u{ad}' | '\u{200c}' | '\u{200d}' => Class::Mark,
+        // The letters of national flags, skin tones, and the tags of regional flags.
+        '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}' | '\u{e0020}'..='\u{e007f}' => Class::Emoji,
+        // This leaves out the pictographs that serve as punctuation: ©, ™, arrows and bullets.
+        '\u{2300}'..='\u{23ff}' | '\u{2600}'..='\u{27a0}' | '\u{2b50}'..='\u{2b55}' | '\u{1f000}'..
+            if CodePointSetData::new::<ExtendedPictographic>().contains(c) =>
+        {
+            Class::Emoji
+        }
         _ => match CodePointMapData::<GeneralCategory>::new().get(c) {
             category if GeneralCategoryGroup::Mark.contains(category) => Class::Mark,
             GeneralCategory::DecimalNumber => Class::Spaced,
@@ -43,13 +54,14 @@ fn class_of(c: char) -> Class {
     }
 }
 
-pub(super) fn is_hangul(c: char) -> bool {
-    ('가'..='힣').contains(&c)
+/// Whether `c` is a letter, digit or accent of a script that puts spaces between words.
+pub(super) fn in_spaced_word(c: char) -> bool {
+    matches!(class_of(c), Class::Spaced | Class::Mark)
 }
 
 /// Whether one character of this script is a word of its own.
 pub(super) fn stands_alone(c: char) -> bool {
-    class_of(c) == Class::Han || is_hangul(c)
+    matches!(class_of(c), Class::Han | Class::Emoji) || is_hangul(c)
 }
 
 /// Calls `visit` with each word of `run`. The character pairs of Chinese and Japanese overlap.
@@ -69,8 +81,18 @@ pub(super) fn split(run: &str, mut visit: impl FnMut(Range<usize>)) {
             Class::Han | Class::Hiragana => pairs(piece, visit),
             Class::Spaced | Class::Katakana => visit(0..piece.len()),
             Class::Unspaced => by_dictionary(piece, visit),
+            Class::Emoji => graphemes(piece, visit),
         }
         (start, previous, current) = (at, current, class);
+    }
+}
+
+/// Several characters may draw one emoji, as for a flag or a profession.
+fn graphemes(piece: &str, mut visit: impl FnMut(Range<usize>)) {
+    let mut start = 0;
+    for end in GraphemeClusterSegmenter::new().segment_str(piece).skip(1) {
+        visit(start..end);
+        start = end;
     }
 }
 
