@@ -14,7 +14,7 @@ pub struct InputArgs {
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
 
-    /// Column with the text, or a dotted path in JSON; repeat to join several
+    /// Column with the text, or a dotted path in JSON; repeat to join several [default: found from names and cells]
     #[arg(long = "text-field", value_name = "NAME")]
     text_fields: Vec<String>,
 
@@ -25,6 +25,10 @@ pub struct InputArgs {
     /// Column with each document's known class
     #[arg(long, value_name = "NAME")]
     label_field: Option<String>,
+
+    /// Column with each document's date
+    #[arg(long, value_name = "NAME")]
+    date_field: Option<String>,
 
     /// Report each malformed record and go on, instead of stopping
     #[arg(long)]
@@ -40,6 +44,7 @@ impl InputArgs {
             text_fields: self.text_fields.clone(),
             id_field: self.id_field.clone(),
             label_field: self.label_field.clone(),
+            date_field: self.date_field.clone(),
             skip_bad: self.skip_bad,
             ..InputOptions::default()
         }

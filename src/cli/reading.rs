@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use super::Context;
 use super::console::{Bar, Console};
-use crate::input::{self, InputError, InputOptions, Inputs, Reader, UnreadDates};
+use crate::input::{self, ColumnsRead, InputError, InputOptions, Inputs, Reader, UnreadDates};
 use crate::library::{Labels, LibraryReader, is_library};
 use crate::{Corpus, Document};
 
@@ -67,6 +67,8 @@ impl Context {
             console: self.console.clone(),
             bar,
             unread_dates: options.unread_dates.clone(),
+            columns_read: options.columns_read.clone(),
+            tables_checked: 0,
         })
     }
 }
@@ -115,15 +117,28 @@ pub(super) struct Documents {
     console: Console,
     bar: Option<Bar>,
     unread_dates: UnreadDates,
+    columns_read: ColumnsRead,
+    /// How many of the tables read have been checked for the model's columns.
+    tables_checked: usize,
 }
 
 impl Documents {
+    /// Reads everything for a fit, and says which columns that was.
     pub fn into_corpus(mut self) -> Result<Corpus> {
         let mut corpus = Corpus::new();
         while let Some(batch) = self.next_batch()? {
             corpus.extend(batch)?;
         }
+        self.tell_columns();
         Ok(corpus)
+    }
+
+    /// Says which columns have been read as the text, and warns of prose in the others.
+    pub fn tell_columns(&self) {
+        for table in self.columns_read.tables() {
+            self.console.note(table.note());
+            table.left_out_warning().inspect(|warning| self.console.warn(warning));
+        }
     }
 }
 
@@ -131,6 +146,10 @@ impl Reader for Documents {
     fn next_batch(&mut self) -> Result<Option<Vec<Document>>, InputError> {
         let Some(next) = &mut self.next else { return Ok(None) };
         let (batch, skipped) = next()?;
+        for table in self.columns_read.tables().iter().skip(self.tables_checked) {
+            table.missing_warning().inspect(|warning| self.console.warn(warning));
+            self.tables_checked += 1;
+        }
         if batch.is_none() {
             (self.next, self.bar) = (None, None);
             self.unread_dates.message().inspect(|message| self.console.warn(message));

@@ -63,9 +63,12 @@ pub enum Cause {
         /// The parser's complaint.
         detail: String,
     },
-    /// None of these columns has a usual name for text.
+    /// None of these columns holds prose or has a usual name for text.
     #[error("no text column among {}; name it with --text-field", list(.0))]
     NoTextColumn(Vec<String>),
+    /// Any of these columns could be the text.
+    #[error("the text could be in any of {}; name it with --text-field", list(.0))]
+    AmbiguousText(Vec<String>),
     /// A column that was asked for is not there.
     #[error("no column {name:?} among {}; check {flag}", list(.columns))]
     MissingColumn {
@@ -82,6 +85,9 @@ pub enum Cause {
     /// This sheet has no text column, though another in the workbook does.
     #[error("sheet {0:?} has no text column")]
     UnusedSheet(String),
+    /// One entry of a feed can't be read, though the feed can.
+    #[error("an entry can't be read: {0}")]
+    BadEntry(String),
     /// The extension names no known format.
     #[error("not a supported kind of file; if it is one under another name, give --input-format")]
     Unsupported,
@@ -95,6 +101,14 @@ pub enum Cause {
     #[error("larger than the limit of {} MiB; split it", .limit >> 20)]
     TooLarge {
         /// The limit in bytes.
+        limit: usize,
+    },
+    /// It passes a limit on the number of its parts.
+    #[error("more {parts} than the limit of {limit}; split it")]
+    TooMany {
+        /// What is counted.
+        parts: &'static str,
+        /// The limit.
         limit: usize,
     },
     /// It passes a limit of nesting.
@@ -114,15 +128,15 @@ impl Cause {
         Fault { path: path.as_ref().to_owned(), line: line.into(), cause: self }
     }
 
-    /// Whether a folder or workbook goes on without this part, even when `skip_bad` is off.
+    /// Whether a folder, workbook or feed goes on without this part, even when `skip_bad` is off.
     pub(super) fn is_only_listed(&self) -> bool {
-        use Cause::{Damaged, Link, NoText, Unsupported, UnusedSheet};
-        matches!(self, Unsupported | NoText | Link | Damaged { .. } | UnusedSheet(_))
+        use Cause::{BadEntry, Damaged, Link, NoText, Unsupported, UnusedSheet};
+        matches!(self, Unsupported | NoText | Link | Damaged { .. } | UnusedSheet(_) | BadEntry(_))
     }
 }
 
 /// The first names, cut short: a file without a header has whole documents where the names should be.
-fn list(columns: &[String]) -> String {
+pub(super) fn list(columns: &[String]) -> String {
     const SHOWN: usize = 40;
     let quoted: Vec<_> = columns.iter().take(SHOWN).map(|name| format!("\"{name:.SHOWN$}\"")).collect();
     format!("[{}{}]", quoted.join(", "), if columns.len() > SHOWN { ", …" } else { "" })

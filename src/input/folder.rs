@@ -8,15 +8,15 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::limits::{BATCH_BYTES, BATCH_ROWS};
+use super::origin::Origin;
 use super::source::{Batch, Record, Source};
-use super::stream::{self, Stream};
-use super::{Cause, Fault, Format, InputOptions, Progress, columns, format, formats};
-use crate::Document;
+use super::stream::Stream;
+use super::{Cause, Fault, Format, InputOptions, Progress, format, formats};
 
 pub(super) struct File {
     pub path: PathBuf,
-    pub label: Option<String>,
-    format: Format,
+    pub origin: Origin,
+    pub format: Format,
     bytes: u64,
 }
 
@@ -45,7 +45,7 @@ pub(super) fn list(root: &Path, format: Option<Format>) -> Listing {
     while let Some(entry) = walk.next() {
         match entry {
             Ok(entry) => {
-                let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+                let is_hidden = entry.depth() > 0 && is_hidden(entry.path());
                 if !entry.file_type().is_dir() {
                     found.extend((!is_hidden).then(|| file(root, entry.path(), format)));
                 } else if is_hidden {
@@ -72,13 +72,60 @@ pub(super) fn list(root: &Path, format: Option<Format>) -> Listing {
     listing
 }
 
+/// Whether a file or folder is some program's bookkeeping.
+fn is_hidden(path: &Path) -> bool {
+    // Spark and Hadoop write these beside a table's parts; `_temporary` holds copies of them.
+    const MARKERS: [&str; 8] = [
+        "_temporary",
+        "_SUCCESS",
+        "_metadata",
+        "_common_metadata",
+        "_spark_metadata",
+        "_delta_log",
+        "_started_",
+        "_committed_",
+    ];
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_marker = |marker: &&str| name == *marker || (marker.ends_with('_') && name.starts_with(marker));
+    // A Maildir's subfolders start with a dot, and its `tmp` holds messages that haven't arrived whole.
+    (name.starts_with('.') && !is_maildir(path))
+        || (name == "tmp" && path.parent().is_some_and(is_maildir))
+        || MARKERS.iter().any(is_marker)
+}
+
+fn is_maildir(folder: &Path) -> bool {
+    folder.join("cur").is_dir()
+}
+
+/// Whether a file is where a Maildir keeps a message, and named as one is: by its time of arrival.
+fn is_in_maildir(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    name.first().is_some_and(u8::is_ascii_digit)
+        && path.parent().is_some_and(|folder| folder.ends_with("cur") || folder.ends_with("new"))
+        && path.ancestors().nth(2).is_some_and(is_maildir)
+}
+
 fn file(root: &Path, path: &Path, format: Option<Format>) -> Result<File, Fault> {
     let metadata = path.metadata().map_err(|error| Cause::Io(error).at(path, None))?;
-    let format = format.or_else(|| Format::from_extension(&format::extension(path)?));
-    let format = format.filter(|_| metadata.is_file()).ok_or_else(|| Cause::Unsupported.at(path, None))?;
-    let subfolder = path.strip_prefix(root).ok().and_then(|below| below.parent()?.iter().next());
-    let label = subfolder.map(|name| columns::label(&name.to_string_lossy()));
-    Ok(File { path: path.to_owned(), label, format, bytes: metadata.len() })
+    let is_message = is_in_maildir(path);
+    let find_format = || match format::extension(path) {
+        _ if is_message => Some(Format::Eml),
+        Some(extension) => Format::from_extension(&extension),
+        // Mail programs save a mailbox under its bare name.
+        None => Stream::open(path, &Progress::default())
+            .ok()
+            .filter(|file| format::is_mailbox(&file.head))
+            .map(|_| Format::Mbox),
+    };
+    let format = metadata.is_file().then(|| format.or_else(find_format)).flatten();
+    let format = format.ok_or_else(|| Cause::Unsupported.at(path, None))?;
+    let folders = path.strip_prefix(root).ok().and_then(|below| below.ancestors().nth(1 + usize::from(is_message)));
+    Ok(File {
+        path: path.to_owned(),
+        origin: Origin::new(folders.unwrap_or(Path::new(""))),
+        format,
+        bytes: metadata.len(),
+    })
 }
 
 pub(super) struct Folder {
@@ -93,12 +140,15 @@ impl Folder {
         Self { files: files.into_iter(), parsed: Vec::new().into_iter(), options, progress }
     }
 
-    fn read(&self, file: File) -> Record {
-        let stream = Stream::open(&file.path, &self.progress).map_err(Cause::Io);
-        match stream.and_then(|stream| formats::single(file.format, stream, self.options.encoding)) {
-            Ok(document) => Ok(Document { id: stream::name(&file.path), label: file.label, ..document }),
-            Err(cause) => Err(cause.at(file.path, None)),
-        }
+    fn read(&self, file: Result<File, Fault>) -> Vec<Record> {
+        let read = |file: File| {
+            let mut records = formats::read_in_folder(&file.path, file.format, &self.options, &self.progress)?;
+            for document in records.iter_mut().flatten() {
+                file.origin.describe(std::slice::from_mut(document), &self.options);
+            }
+            Ok(records)
+        };
+        file.and_then(read).unwrap_or_else(|fault| vec![Err(fault)])
     }
 }
 
@@ -114,7 +164,7 @@ impl Source for Folder {
                 bytes += file.as_ref().map_or(0, |file| file.bytes);
                 files.push(file);
             }
-            self.parsed = files.into_par_iter().map(|file| self.read(file?)).collect::<Vec<_>>().into_iter();
+            self.parsed = files.into_par_iter().flat_map_iter(|file| self.read(file)).collect::<Vec<_>>().into_iter();
         }
         self.parsed.next_records()
     }

@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use super::tidy::is_blank;
+
 /// A kind of input file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 pub enum Format {
     /// One JSON object a line
     Jsonl,
@@ -22,6 +25,9 @@ pub enum Format {
     Feed,
     /// A mailbox
     Mbox,
+    /// RIS, or a tagged text export of Web of Science or PubMed
+    #[cfg_attr(feature = "cli", value(alias = "ris", alias = "wos", alias = "pubmed"))]
+    Bibliography,
     /// Plain text: one document a line or, in a folder, one a file
     #[cfg_attr(feature = "cli", value(alias = "txt", alias = "lines"))]
     Text,
@@ -48,6 +54,7 @@ impl Format {
             "parquet" | "pq" => Self::Parquet,
             "xml" | "rss" | "atom" | "rdf" => Self::Feed,
             "mbox" | "mbx" => Self::Mbox,
+            "ris" | "nbib" | "ciw" => Self::Bibliography,
             "txt" | "text" => Self::Text,
             "md" | "markdown" => Self::Markdown,
             "html" | "htm" | "xhtml" => Self::Html,
@@ -67,6 +74,7 @@ impl Format {
             (None | Some(Self::Json), Some(("{", _))) if is_json_feed() => Self::Feed,
             (None | Some(Self::Jsonl), Some(("[", rest))) if opens_rows(rest) => Self::Json,
             (None | Some(Self::Jsonl), Some(("{", rest))) if rest.lines().next().is_some_and(is_blank) => Self::Json,
+            (None, _) if is_mailbox(start.as_bytes()) => Self::Mbox,
             (Some(format), _) => format,
             (None, Some(("{", _))) => Self::Jsonl,
             _ if ["<?xml", "<rss", "<feed"].iter().any(|root| start.starts_with(root)) => Self::Feed,
@@ -80,8 +88,15 @@ impl Format {
     }
 }
 
-fn is_blank(text: &str) -> bool {
-    text.trim().is_empty()
+/// Whether `bytes` start as a message in a mailbox does: with a "From " line that gives the sender and mostly the
+/// time (RFC 4155), and then a header. A line of a letter may start with "From " too.
+pub(super) fn is_mailbox(bytes: &[u8]) -> bool {
+    let mut lines = bytes.split(|&byte| byte == b'\n');
+    let Some(sender) = lines.next().and_then(|line| line.strip_prefix(b"From ")) else { return false };
+    let has_time = sender.windows(3).any(|text| matches!(text, [b'0'..=b'9', b':', b'0'..=b'9']));
+    let header = lines.next().unwrap_or_default();
+    let name = header.iter().take_while(|&&byte| byte.is_ascii_graphic() && byte != b':').count();
+    (has_time || !sender.trim_ascii().contains(&b' ')) && name > 0 && header.get(name) == Some(&b':')
 }
 
 /// The lower-case extension under any that names a compression.

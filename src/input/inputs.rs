@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::folder::{self, Folder};
+use super::origin::Origin;
 use super::source::{Batch, Source};
 use super::stream::is_stdin;
-use super::{Cause, Fault, InputError, InputOptions, Progress, Reader, formats};
+use super::{Cause, Fault, Format, InputError, InputOptions, Progress, Reader, formats};
 use crate::Document;
 
 /// Files, folders and other readers in a row. A file is opened only when its turn comes.
@@ -24,11 +25,12 @@ enum Part {
     /// A table, feed or mailbox in a folder.
     Found {
         path: PathBuf,
-        label: Option<String>,
+        format: Format,
+        origin: Origin,
     },
     Open {
         source: Box<dyn Source>,
-        label: Option<String>,
+        origin: Origin,
     },
     Reader(Box<dyn Reader>),
 }
@@ -49,9 +51,13 @@ impl Inputs {
             let listing = folder::list(path, self.options.format);
             self.progress.expect(Some(listing.bytes()));
             let source = Box::new(Folder::new(listing.documents, self.options.clone(), self.progress.clone()));
-            self.parts.push_back(Part::Open { source, label: None });
+            self.parts.push_back(Part::Open { source, origin: Origin::default() });
             let collections = listing.collections.into_iter();
-            self.parts.extend(collections.map(|file| Part::Found { path: file.path, label: file.label }));
+            self.parts.extend(collections.map(|file| Part::Found {
+                path: file.path,
+                format: file.format,
+                origin: file.origin,
+            }));
         } else {
             self.progress.expect(metadata.filter(|metadata| metadata.is_file()).map(|metadata| metadata.len()));
             self.parts.push_back(Part::File(path.to_owned()));
@@ -80,15 +86,13 @@ impl Inputs {
         self.progress.clone()
     }
 
-    /// The documents of a batch, with their folder's `label` where they have none.
-    fn accept(&mut self, batch: Batch, label: &Option<String>) -> Result<Vec<Document>, InputError> {
+    /// The documents of a batch, with what their folders say of them.
+    fn accept(&mut self, batch: Batch, origin: &Origin) -> Result<Vec<Document>, InputError> {
         let Batch { mut documents, faults, .. } = batch;
         faults.into_iter().try_for_each(|fault| self.skip(fault))?;
+        origin.describe(&mut documents, &self.options);
         if self.options.ignore_labels {
             documents.iter_mut().for_each(|document| document.label = None);
-        } else if label.is_some() {
-            let unlabelled = documents.iter_mut().filter(|document| document.label.is_none());
-            unlabelled.for_each(|document| document.label.clone_from(label));
         }
         Ok(documents)
     }
@@ -117,26 +121,30 @@ impl Reader for Inputs {
         while let Some(part) = self.parts.pop_front() {
             let (documents, part) = match part {
                 Part::File(path) => {
-                    let source = formats::open(&path, &self.options, &self.progress)?;
-                    (Vec::new(), Part::Open { source, label: None })
+                    let source = formats::open(&path, None, &self.options, &self.progress)?;
+                    (Vec::new(), Part::Open { source, origin: Origin::default() })
                 }
-                Part::Found { path, label } => {
-                    let opened = formats::open(&path, &self.options, &self.progress);
+                Part::Found { path, format, origin } => {
+                    let opened =
+                        formats::open(&path, Some(format), &origin.options_for_file(&self.options), &self.progress);
                     match opened.and_then(|mut source| Ok((source.next_records()?, source))) {
                         Ok((batch, source)) => {
-                            (self.accept(batch.unwrap_or_default(), &label)?, Part::Open { source, label })
+                            (self.accept(batch.unwrap_or_default(), &origin)?, Part::Open { source, origin })
                         }
                         // Folders also hold settings, indexes and earlier results.
-                        Err(fault) if fault.cause.is_only_listed() || matches!(fault.cause, Cause::NoTextColumn(_)) => {
+                        Err(fault)
+                            if fault.cause.is_only_listed()
+                                || matches!(fault.cause, Cause::NoTextColumn(_) | Cause::AmbiguousText(_)) =>
+                        {
                             self.list(&fault);
                             continue;
                         }
                         Err(fault) => return Err(fault.into()),
                     }
                 }
-                Part::Open { mut source, label } => {
+                Part::Open { mut source, origin } => {
                     let Some(batch) = source.next_records()? else { continue };
-                    (self.accept(batch, &label)?, Part::Open { source, label })
+                    (self.accept(batch, &origin)?, Part::Open { source, origin })
                 }
                 Part::Reader(mut reader) => {
                     let Some(documents) = reader.next_batch()? else { continue };

@@ -26,32 +26,38 @@ mod format;
 mod formats;
 mod guard;
 mod inputs;
-pub mod limits;
+pub(crate) mod limits;
 mod markup;
 mod options;
+mod origin;
+#[cfg(feature = "cli")]
 mod overwrite;
 mod progress;
 mod source;
 mod stream;
 mod table;
+mod tidy;
 mod window;
 
 use std::path::Path;
 
-#[cfg(feature = "server")]
-pub(crate) use columns::titled;
+pub use columns::read::{ColumnsRead, TableColumns};
 pub use date::UnreadDates;
 #[cfg(feature = "library")]
 pub(crate) use date::parse as parse_date;
 pub use encoding_rs::Encoding;
 pub use error::{Cause, Fault, InputError};
 pub use format::Format;
-pub use formats::feed::{Feed, parse_feed};
+#[cfg(feature = "library")]
+pub(crate) use formats::feed::{Feed, parse_feed};
 pub use guard::is_catching_panics;
 pub use inputs::Inputs;
 pub use options::InputOptions;
-pub use overwrite::check_output;
+#[cfg(feature = "cli")]
+pub(crate) use overwrite::check_output;
 pub use progress::Progress;
+#[cfg(feature = "server")]
+pub(crate) use tidy::titled;
 
 use crate::Document;
 

@@ -1,6 +1,6 @@
 //! What the caller can say about its inputs.
 
-use super::{Encoding, Format, UnreadDates};
+use super::{ColumnsRead, Encoding, Format, UnreadDates};
 
 /// How to read inputs. The default finds everything from names and contents.
 #[derive(Clone, Debug, Default)]
@@ -11,10 +11,15 @@ pub struct InputOptions {
     pub encoding: Option<&'static Encoding>,
     /// The columns to join into the text; in JSON, dotted paths too.
     pub text_fields: Vec<String>,
+    /// The text columns that a model was fitted on. Without `text_fields`, they are read from each table that has them
+    /// all; `columns_read` tells of one that doesn't.
+    pub remembered_fields: Vec<String>,
     /// The column of ids.
     pub id_field: Option<String>,
     /// The column of labels.
     pub label_field: Option<String>,
+    /// The column of dates.
+    pub date_field: Option<String>,
     /// Whether to put every column of a row in [`Document::fields`](crate::Document::fields).
     pub keep_fields: bool,
     /// Whether to report a malformed record and go on, instead of stopping.
@@ -25,14 +30,23 @@ pub struct InputOptions {
     pub ignore_labels: bool,
     /// Counts the cells of a date column that give no date.
     pub unread_dates: UnreadDates,
+    /// Records which columns are read as the text.
+    pub columns_read: ColumnsRead,
 }
 
 impl InputOptions {
+    /// The names that may be dotted paths into a JSON row.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &str> {
+        let remembered = self.remembered_fields.iter().map(String::as_str);
+        self.named_fields().map(|(name, _)| name).chain(remembered).filter(|name| name.contains('.'))
+    }
+
     /// Each column asked for by name, with the flag that names it.
     pub(super) fn named_fields(&self) -> impl Iterator<Item = (&str, &'static str)> {
         let texts = self.text_fields.iter().map(|name| (name.as_str(), "--text-field"));
         texts
             .chain(self.id_field.as_deref().map(|name| (name, "--id-field")))
             .chain(self.label_field.as_deref().map(|name| (name, "--label-field")))
+            .chain(self.date_field.as_deref().map(|name| (name, "--date-field")))
     }
 }

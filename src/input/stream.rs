@@ -13,6 +13,9 @@ pub(super) type Bytes = Box<dyn Read + Send + Sync>;
 const GZIP: &[u8] = b"\x1f\x8b";
 const ZSTD: &[u8] = b"\x28\xb5\x2f\xfd";
 
+/// The most that is read at once to tell a format.
+pub(super) const HEAD_BYTES: usize = 4096;
+
 pub(super) struct Stream {
     /// The first bytes, already taken from `rest`.
     pub head: Vec<u8>,
@@ -42,9 +45,8 @@ impl Stream {
 
     /// Waits for no more than it takes to tell the format: a magic number, or one short line.
     fn new(mut rest: Bytes, is_pipe: bool) -> io::Result<Self> {
-        const HEAD: usize = 4096;
         let mut head = Vec::new();
-        while head.len() < HEAD && read_once(&mut rest, &mut head, HEAD)? > 0 {
+        while head.len() < HEAD_BYTES && read_once(&mut rest, &mut head, HEAD_BYTES)? > 0 {
             let start = head.trim_ascii_start();
             if start.len() >= ZSTD.len() || start.contains(&b'\n') {
                 break;

@@ -6,7 +6,7 @@ use std::io::Read;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::limits::{BATCH_BYTES, DOCUMENT_BYTES, check_size};
-use super::stream::{Bytes, Stream, read_once};
+use super::stream::{Bytes, HEAD_BYTES, Stream, read_once};
 use super::{Cause, Fault, decode};
 
 pub(super) struct Window {
@@ -82,8 +82,13 @@ impl Window {
         while self.buffer.len() < held + wanted {
             let count = read_once(&mut self.bytes, &mut self.buffer, PIPE_BYTES)?;
             self.ended = count == 0;
-            // Within a long record, a full read shows that the writer is ahead.
-            let is_flowing = held > BATCH_BYTES && count == PIPE_BYTES;
+            // A full read shows that the writer is ahead. It is worth reading on within a long record, and at the start,
+            // where the columns are chosen.
+            let is_flowing = if held == 0 && self.line == 1 {
+                count >= HEAD_BYTES
+            } else {
+                held > BATCH_BYTES && count == PIPE_BYTES
+            };
             if self.ended || (!is_flowing && self.buffer[self.buffer.len() - count..].contains(&self.newline)) {
                 break;
             }

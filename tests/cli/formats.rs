@@ -106,3 +106,18 @@ fn parquet(texts: &[String]) -> Vec<u8> {
 fn pdf(text: &str) -> Vec<u8> {
     make::pdf(&format!("BT /F 4 Tf ({text}) Tj ET"))
 }
+
+#[test]
+fn a_fit_says_which_columns_it_read_and_what_it_left_out() {
+    let desk = Desk::new();
+    let rows = news()
+        .into_iter()
+        .take(60)
+        .map(|item| json!({"text": item.text, "reply": format!("we have read {}", item.text)}));
+    desk.write("in.jsonl", to_json_lines(rows));
+    let notes = desk.run("fit in.jsonl --topics 2").notes;
+    assert!(
+        notes.contains(r#"from ["text"]"#) && notes.contains(r#"warning: in.jsonl also has prose in ["reply"]"#),
+        "{notes}"
+    );
+}

@@ -88,6 +88,10 @@ fn a_closed_pipe_ends_quietly() {
 fn an_output_replaces_neither_an_input_nor_the_model() {
     let desk = Desk::with_model();
     desk.refuses("classify test.jsonl -o ./test.jsonl", "also an input");
+    fs::hard_link(desk.path("test.jsonl"), desk.path("linked.jsonl")).unwrap();
+    desk.refuses("classify test.jsonl -o linked.jsonl", "also an input");
+    desk.write("in/more/rows.csv", "text\ngoal");
+    desk.refuses("classify in -o in/more/rows.csv", "also an input");
     desk.refuses("classify test.jsonl -o model.latenta --format csv", "also an input");
     desk.refuses("classify --text goal -o model.latenta --format csv", "also an input");
     desk.refuses("evaluate test.jsonl --predictions test.jsonl", "also an input");

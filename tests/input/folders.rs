@@ -51,18 +51,3 @@ fn link_loops_end() {
     let (documents, skips) = read_in(root.path(), "in", &InputOptions::default()).unwrap();
     assert_eq!((pairs(&documents), skips.len()), (vec![("in/a/1.txt", "tea")], 3));
 }
-
-#[cfg(unix)]
-#[test]
-fn an_output_may_not_be_an_input_by_any_name() {
-    let root = folder(&[("a.csv", b""), ("b.csv", b""), ("in/x/1.txt", b"tea"), ("in/rows.csv", b"")]);
-    let path = |name: &str| root.path().join(name);
-    std::os::unix::fs::symlink("a.csv", path("soft.csv")).unwrap();
-    std::fs::hard_link(path("a.csv"), path("hard.csv")).unwrap();
-    let is_allowed = |output: &str| input::check_output(path(output), [path("a.csv"), path("in")]).is_ok();
-    assert_eq!(
-        ["a.csv", "in/../a.csv", "soft.csv", "hard.csv", "in/x/1.txt", "in/rows.csv"].map(is_allowed),
-        [false; 6]
-    );
-    assert_eq!(["b.csv", "new.csv", "in/new.csv"].map(is_allowed), [true; 3]);
-}

@@ -1,8 +1,12 @@
 use std::io::Cursor;
 
-use latenta::input::limits::{COLUMNS, DOCUMENT_BYTES, JSON_DEPTH, MARKUP_DEPTH};
-
 use super::*;
+
+// The limits as the manual states them.
+const COLUMNS: usize = 16_384;
+const DOCUMENT_BYTES: usize = 64 << 20;
+const JSON_DEPTH: usize = 127;
+const MARKUP_DEPTH: usize = 512;
 
 fn docx(xml: &str) -> Vec<u8> {
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
@@ -70,4 +74,23 @@ fn markup_nests_to_the_limit_and_no_further() {
 fn entities_that_a_feed_defines_are_not_expanded() {
     let feed = "<!DOCTYPE rss [<!ENTITY a 'ha'><!ENTITY b '&a;&a;'>]><rss version='2.0'><channel><item><title>&b;</title></item></channel></rss>";
     assert_eq!(read("a.xml", feed)[0].text, "&b;");
+}
+
+#[test]
+fn what_is_small_but_costly_is_refused() {
+    let attributes = String::from_iter((0..20_000).map(|n| format!(" a{n}")));
+    let unclosed = String::from_iter((0..200).map(|n| format!("<b id={n}>")));
+    let feed = |items: String| format!("<rss version='2.0'><channel>{items}</channel></rss>");
+    for (name, text, parts) in [
+        ("a.html", "<p>".repeat(600_000), "elements"),
+        ("a.html", format!("<p>{unclosed}{}", "<p>a".repeat(1000)), "elements"),
+        ("a.html", format!("<p{attributes}>"), "attributes"),
+        ("a.xml", feed("<a/>".repeat(2_000_000)), "tags"),
+        ("a.xml", feed("<item></item>".repeat(100_001)), "entries"),
+        ("a.eml", "a:\n".repeat(2_000_001), "lines"),
+        ("a.jsonl", format!("{{\"text\": \"a\", \"more\": [{}0]}}", "0,".repeat(1_000_000)), "values"),
+    ] {
+        assert_refused(name, text, &format!("more {parts}"));
+    }
+    assert_eq!(read("a.jsonl", format!("{{\"text\": \"{}\"}}", "a,".repeat(1_100_000))).len(), 1);
 }

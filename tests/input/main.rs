@@ -2,11 +2,16 @@
 
 #![cfg(feature = "input")]
 
+mod bibliographies;
+mod columns;
 mod documents;
+mod feeds;
 mod folders;
 mod json;
 mod limits;
+mod mail;
 mod make;
+mod parquet;
 mod properties;
 mod samples;
 mod streams;
@@ -78,4 +83,13 @@ fn keeping() -> InputOptions {
 
 fn fixture(name: &str) -> Vec<u8> {
     std::fs::read(PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/input/fixtures").join(name)).unwrap()
+}
+
+/// Small files that each show one way in which real exports differ from clean ones.
+fn cases() -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/input/cases")
+}
+
+fn case(name: &str) -> Vec<u8> {
+    std::fs::read(cases().join(name)).unwrap()
 }

@@ -14,19 +14,17 @@ pub fn utf16(text: &str) -> Vec<u8> {
 
 /// A one-page PDF that draws `content`, with Helvetica as /F and the page's own content as the form /Again.
 pub fn pdf(content: &str) -> Vec<u8> {
-    use lopdf::{Stream, dictionary};
-    let mut pdf = lopdf::Document::with_version("1.5");
-    let pages = pdf.new_object_id();
-    let content = pdf.add_object(Stream::new(dictionary! { "Subtype" => "Form" }, content.into()));
-    let font = dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" };
-    let resources =
-        dictionary! { "Font" => dictionary! { "F" => font }, "XObject" => dictionary! { "Again" => content } };
-    let page = dictionary! { "Type" => "Page", "Parent" => pages, "Contents" => content, "Resources" => resources };
-    let page = pdf.add_object(page);
-    pdf.set_object(pages, dictionary! { "Type" => "Pages", "Kids" => vec![page.into()], "Count" => 1 });
-    let root = pdf.add_object(dictionary! { "Type" => "Catalog", "Pages" => pages });
-    pdf.trailer.set("Root", root);
-    let mut bytes = Vec::new();
-    pdf.save_to(&mut bytes).unwrap();
-    bytes
+    let objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
+        "<< /Type /Page /Parent 2 0 R /MediaBox [0 -400 4000 400] /Contents 4 0 R /Resources << /XObject << /Again 4 0 R >> \
+         /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >> >> >> >>",
+        &format!("<< /Subtype /Form /Length {} >>\nstream\n{content}\nendstream", content.len()),
+    ];
+    let (mut file, mut index) = (String::from("%PDF-1.4\n"), String::from("xref\n0 5\n0000000000 65535 f \n"));
+    for (number, object) in (1..).zip(objects) {
+        index += &format!("{:010} 00000 n \n", file.len());
+        file += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    format!("{file}{index}trailer\n<< /Size 5 /Root 1 0 R >>\nstartxref\n{}\n%%EOF\n", file.len()).into()
 }

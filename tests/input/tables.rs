@@ -75,10 +75,10 @@ fn one_column_keeps_its_commas() {
 
 #[test]
 fn a_missing_column_is_explained() {
-    assert_refused("a.csv", "nr;Inhalt\n1;a, b, c, d\n", r#"among ["nr", "Inhalt"]; name it with --text-field"#);
+    assert_refused("a.csv", "nr;Inhalt\n1;a,b,c,d\n", r#"among ["nr", "Inhalt"]; name it with --text-field"#);
     assert_refused("a.csv", "a,b,c\n1,2,3\n4,text,6\n", "no text column");
-    assert_refused("a.csv", "text,text\na,b\n", "more than one column");
     let options = InputOptions { id_field: Some("key".into()), ..Default::default() };
+    assert!(read_with("a.csv", "key,key,text\n1,2,a\n", &options).unwrap_err().contains("more than one column"));
     assert!(read_with("a.csv", CSV, &options).unwrap_err().contains("--id-field"));
 }
 
@@ -100,7 +100,7 @@ fn kept_fields_are_all_there_in_order() {
     assert!(parquet.fields.keys().eq(["ID", "tags", "Text", "label", "stars", "date"]));
     assert_eq!((&parquet.fields["tags"], &parquet.fields["stars"]), (&json!(["a", "b"]), &json!(5)));
     let xlsx = first("a.xlsx", &fixture("rows.xlsx"));
-    assert_eq!(xlsx.fields["stars"], "5");
+    assert_eq!(xlsx.fields["stars"], 5);
     assert_eq!([xlsx.date, parquet.date], ["2024-03-01T12:30Z".parse().ok(); 2]);
 }
 

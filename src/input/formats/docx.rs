@@ -2,7 +2,7 @@
 
 use std::io::BufReader;
 
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 
 use super::archive;
 use crate::input::Cause;
@@ -19,30 +19,35 @@ pub(super) fn text(bytes: &[u8]) -> Result<String, Cause> {
     let body = archive.by_name(&format!("word/document{part}.xml")).map_err(damaged)?;
     let mut reader = quick_xml::Reader::from_reader(BufReader::new(body));
     let (mut text, mut buffer) = (String::new(), Vec::new());
-    let (mut depth, mut in_text, mut hidden_at) = (0usize, false, None);
+    let (mut open, mut hidden_at) = (Vec::<String>::new(), None);
+    // Some writers give an empty element an end tag of its own.
+    reader.config_mut().expand_empty_elements = true;
     loop {
         buffer.clear();
+        let in_text = hidden_at.is_none() && open.last().is_some_and(|name| name == "t");
         match reader.read_event_into(&mut buffer).map_err(damaged)? {
             Event::Start(tag) => {
-                depth += 1;
-                check_depth(depth, MARKUP_DEPTH)?;
-                // These repeat text that is elsewhere: a text box for older readers, and a passage since moved.
-                if matches!(tag.local_name().as_ref(), "Fallback" | "moveFrom") {
-                    hidden_at = hidden_at.or(Some(depth));
+                open.push(tag.local_name().as_ref().to_owned());
+                check_depth(open.len(), MARKUP_DEPTH)?;
+                match tag.local_name().as_ref() {
+                    _ if hidden_at.is_some() => {}
+                    // These repeat text that is elsewhere: a text box for older readers, a passage since moved, and the
+                    // reading that is printed above Japanese or Chinese characters.
+                    "Fallback" | "moveFrom" | "rt" => hidden_at = Some(open.len()),
+                    // Among a run's properties, this hides the run.
+                    "vanish" if is_on(&tag) && open.len() > 2 && open[open.len() - 3] == "r" => {
+                        hidden_at = Some(open.len() - 2)
+                    }
+                    "br" | "cr" => text.push('\n'),
+                    "tab" | "ptab" => text.push(' '),
+                    "noBreakHyphen" => text.push('-'),
+                    _ => {}
                 }
-                in_text = hidden_at.is_none() && tag.local_name().as_ref() == "t";
             }
-            Event::End(tag) => {
-                hidden_at = hidden_at.filter(|&at| at < depth);
-                (depth, in_text) = (depth.saturating_sub(1), false);
-                text.extend((tag.local_name().as_ref() == "p").then_some('\n'));
+            Event::End(_) => {
+                hidden_at = hidden_at.filter(|&at| at < open.len());
+                text.extend(open.pop().is_some_and(|name| name == "p").then_some('\n'));
             }
-            Event::Empty(tag) => match tag.local_name().as_ref() {
-                "br" | "cr" => text.push('\n'),
-                "tab" => text.push(' '),
-                "noBreakHyphen" => text.push('-'),
-                _ => {}
-            },
             Event::Text(words) if in_text => text.push_str(&words),
             Event::GeneralRef(name) if in_text => text += &html_escape::decode_html_entities(&format!("&{};", &*name)),
             Event::Eof => return Ok(text),
@@ -50,4 +55,10 @@ pub(super) fn text(bytes: &[u8]) -> Result<String, Cause> {
         }
         check_size(text.len(), DOCUMENT_BYTES)?;
     }
+}
+
+/// Whether a property is set. Its value may switch off what a style has set.
+fn is_on(property: &BytesStart) -> bool {
+    let mut values = property.attributes().flatten().filter(|attribute| attribute.key.local_name().as_ref() == "val");
+    !values.any(|attribute| matches!(attribute.value.as_ref(), "0" | "false" | "off"))
 }

@@ -2,63 +2,65 @@
 
 use std::sync::Arc;
 
-use super::json_row::{self, RowParser};
+use super::json_keys::{self, Keys};
+use super::json_row::RowParser;
 use super::json_syntax::value_length;
 use super::lines::Cut;
+use crate::input::columns::Settings;
 use crate::input::source::{Batch, Source};
 use crate::input::window::Window;
-use crate::input::{Cause, Fault, InputOptions, columns};
+use crate::input::{Cause, Fault};
 
 pub(super) struct Json {
     window: Window,
-    options: Arc<InputOptions>,
+    settings: Arc<Settings>,
     /// `None` for JSON Lines.
     values: Option<Values>,
+    keys: Keys,
+    /// The rows that `keys` was learnt from, until they are read.
+    first: Option<Cut>,
     /// How many rows have been read.
     count: u64,
 }
 
 impl Json {
-    pub fn lines(window: Window, options: Arc<InputOptions>) -> Self {
-        Self { window, options, values: None, count: 0 }
+    pub fn lines(window: Window, settings: Arc<Settings>) -> Result<Self, Fault> {
+        Self::open(window, settings, None)
     }
 
     /// Rows in an array or one after another, with line breaks anywhere.
-    pub fn values(window: Window, options: Arc<InputOptions>) -> Self {
-        Self { values: Some(Values::default()), ..Self::lines(window, options) }
+    pub fn values(window: Window, settings: Arc<Settings>) -> Result<Self, Fault> {
+        Self::open(window, settings, Some(Values::default()))
+    }
+
+    fn open(window: Window, settings: Arc<Settings>, values: Option<Values>) -> Result<Self, Fault> {
+        let mut json = Self { window, settings, values, keys: Keys::default(), first: None, count: 0 };
+        while let Some(cut) = json.next_cut()? {
+            if cut.records.is_empty() {
+                json.window.consume(cut.length);
+                continue;
+            }
+            let window = &json.window;
+            let rows = cut.records.iter().filter_map(|(_, range)| window.decode(&window.rest()[range.clone()]).ok());
+            json.keys = Keys::learn(rows, &json.settings).map_err(|cause| cause.at(&window.name, None))?;
+            json.first = Some(cut);
+            break;
+        }
+        Ok(json)
     }
 
     fn next_cut(&mut self) -> Result<Option<Cut>, Fault> {
         match &mut self.values {
-            Some(values) => Cut::wait(&mut self.window, |window| values.cut(window, &self.options)),
+            _ if self.first.is_some() => Ok(self.first.take()),
+            Some(values) => Cut::wait(&mut self.window, |window| values.cut(window, &self.settings)),
             None => Cut::wait(&mut self.window, |window| Ok(Cut::lines(window))),
         }
-    }
-
-    /// A row may lack a column, but one that no row of the first batch has is a mistake in the options.
-    fn check_columns(&self, cut: &Cut) -> Result<(), Cause> {
-        let (window, options) = (&self.window, &*self.options);
-        let texts = cut.records.iter().filter_map(|(_, range)| window.decode(&window.rest()[range.clone()]).ok());
-        let rows = texts.filter_map(|row| json_row::names(row, options));
-        let Some(first) = rows.clone().next() else { return Ok(()) };
-        for (name, flag) in options.named_fields() {
-            if !rows.clone().any(|names| columns::has(&names, name)) {
-                return Err(Cause::MissingColumn { name: name.into(), flag, columns: first });
-            }
-        }
-        if rows.clone().any(|names| columns::Columns::of_row(&names, options).is_ok()) {
-            return Ok(());
-        }
-        columns::Columns::of_row(&first, options).map(drop)
     }
 }
 
 impl Source for Json {
     fn next_records(&mut self) -> Result<Option<Batch>, Fault> {
         let Some(cut) = self.next_cut()? else { return Ok(None) };
-        if self.count == 0 {
-            self.check_columns(&cut).map_err(|cause| cause.at(&self.window.name, None))?;
-        }
         let window = &self.window;
         // Many rows of an array can share a line, so they are named by their number.
         let is_array = self.values.as_ref().is_some_and(|values| values.has_array);
@@ -70,7 +72,7 @@ impl Source for Json {
                 .and_then(|row| RowParser::parse(parser, row, number))
                 .map_err(|cause| cause.at(&window.name, line))
         };
-        let records = Batch::parse(cut.records.len(), || RowParser::new(&self.options, &window.name), read);
+        let records = Batch::parse(cut.records.len(), || RowParser::new(&self.settings, &self.keys), read);
         drop(text);
         self.count += cut.records.len() as u64;
         self.window.consume(cut.length);
@@ -89,7 +91,7 @@ struct Values {
 }
 
 impl Values {
-    fn cut(&mut self, window: &Window, options: &InputOptions) -> Result<Cut, Fault> {
+    fn cut(&mut self, window: &Window, settings: &Settings) -> Result<Cut, Fault> {
         let (rest, mut line, mut cut) = (window.rest(), window.line, Cut::default());
         let cut_short = |line| Cause::Malformed("the JSON is cut short; save it again".into()).at(&window.name, line);
         if rest.is_empty() && window.ended && self.in_array {
@@ -113,8 +115,10 @@ impl Values {
                     let is_first = !std::mem::replace(&mut self.has_rows, true) && !self.in_array;
                     if is_first
                         && after.trim_ascii().is_empty()
-                        && let Some(rows) =
-                            window.decode(value).ok().and_then(|value| json_row::wrapped_rows(value, options))
+                        && let Some(rows) = window
+                            .decode(value)
+                            .ok()
+                            .and_then(|value| json_keys::wrapped_rows(value, &settings.options))
                     {
                         (length, self.wrapper_tail) = (rows.start, length - rows.end);
                     } else {

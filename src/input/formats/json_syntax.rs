@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use wide::u8x16;
 
 use crate::input::Cause;
-use crate::input::limits::{JSON_DEPTH, check_depth};
+use crate::input::limits::{JSON_DEPTH, JSON_VALUES, check_count, check_depth};
 
 /// The contents of the string that `json` starts with, if it has no escapes.
 pub(super) fn plain_string(json: &str) -> Option<&str> {
@@ -84,6 +84,32 @@ pub(super) fn members(object: &str) -> serde_json::Result<Members<'_>> {
 
 pub(super) fn items(array: &RawValue) -> Option<Vec<&RawValue>> {
     serde_json::from_str(array.get()).ok()
+}
+
+/// A value as text: a number with the digits it was written in, a list one item a line.
+pub(super) fn cell(value: &RawValue) -> serde_json::Result<Cow<'_, str>> {
+    let json = value.get();
+    Ok(match json.as_bytes()[0] {
+        b'"' if !json.contains('\\') => json[1..json.len() - 1].into(),
+        b'"' => serde_json::from_str::<String>(json)?.into(),
+        b'[' => items(value).into_iter().flatten().map(cell).collect::<Result<Vec<_>, _>>()?.join("\n").into(),
+        b'n' => "".into(),
+        _ => json.into(),
+    })
+}
+
+/// Refuses a row with too many values, which take many times their own size in memory.
+#[inline]
+pub(super) fn check_values(row: &str) -> Result<(), Cause> {
+    // A value and its comma take two bytes or more, so an ordinary row needs no count.
+    let (mut rest, mut count) = (if row.len() > 2 * JSON_VALUES { row.as_bytes() } else { &[] }, 0);
+    while let Some(at) = memchr::memchr3(b'"', b',', b'[', rest) {
+        let (is_string, after) = (rest[at] == b'"', &rest[at + 1..]);
+        count += usize::from(!is_string);
+        check_count(count, JSON_VALUES, "values")?;
+        rest = if is_string { &after[string_length(after).unwrap_or(after.len())..] } else { after };
+    }
+    Ok(())
 }
 
 /// The length of a string after its opening quote, the closing one included.

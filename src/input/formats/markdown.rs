@@ -1,7 +1,7 @@
 //! Markdown: the words, without front matter or the targets of links.
 
 use crate::Document;
-use crate::input::columns::{tidy, titled};
+use crate::input::tidy::{tidy, titled};
 
 pub(super) fn read(source: &str) -> Document {
     let source = tidy(source.into());

@@ -1,195 +1,105 @@
-//! PDF: the text in drawing order. A page has only glyphs and positions, so spaces come from the gaps between
-//! them (ISO 32000-1, 9.4). lopdf's own extraction ignores positions, and so joins lines and splits words.
+//! PDF: the text of each page, in reading order.
 
-use std::collections::{HashMap, HashSet};
-use std::rc::Rc;
+use icu_normalizer::ComposingNormalizerBorrowed;
+use pdf_oxide::PdfDocument;
+use pdf_oxide::converters::ConversionOptions;
+use pdf_oxide::converters::whitespace::dehyphenate_line_breaks;
+use pdf_oxide::layout::TextSpan;
 
-use lopdf::content::Content;
-use lopdf::{Dictionary, Document, Object};
-
-use super::pdf_font::Font;
 use crate::input::Cause;
-use crate::input::limits::{DOCUMENT_BYTES, FILE_BYTES, check_size};
+use crate::input::limits::{DOCUMENT_BYTES, check_size};
 
 /// In ems: narrower than a space in justified text, wider than kerning.
 const WORD_GAP: f32 = 0.15;
 
-/// Forms draw other forms, but rarely more than three deep.
-const FORM_DEPTH: usize = 16;
+/// In ems: text that is less far off the line is a superscript or subscript.
+const LINE_GAP: f32 = 0.5;
 
-fn damaged(error: lopdf::Error) -> Cause {
-    match error {
-        lopdf::Error::Decompress(lopdf::DecompressError::MemoryLimitExceeded { limit }) => Cause::TooLarge { limit },
-        error => Cause::damaged("PDF", error),
-    }
+fn damaged(error: impl std::fmt::Display) -> Cause {
+    Cause::damaged("PDF", error)
 }
 
 pub(super) fn text(bytes: &[u8]) -> Result<String, Cause> {
-    let pdf = &Document::load_mem(bytes).map_err(damaged)?;
-    if pdf.is_encrypted() {
-        return Err(Cause::damaged("PDF", "it needs a password"));
+    let pdf = PdfDocument::from_bytes(bytes.to_vec()).map_err(damaged)?;
+    if pdf.is_encrypted() && !pdf.is_authenticated() {
+        return Err(damaged("it needs a password"));
     }
-    if pdf.page_iter().next().is_none() {
-        return Err(Cause::damaged("PDF", "it has no pages"));
+    let pages = pdf.page_count().map_err(damaged)?;
+    if pages == 0 {
+        return Err(damaged("it has no pages"));
     }
-    let mut reader =
-        Reader { pdf, text: String::new(), fonts: HashMap::new(), drawn: HashSet::new(), content_bytes: 0 };
-    for page in pdf.page_iter() {
-        let (own, inherited) = pdf.get_page_resources(page).map_err(damaged)?;
-        let resources: Vec<_> =
-            own.into_iter().chain(inherited.iter().flat_map(|&id| pdf.get_dictionary(id))).collect();
-        reader.draw(&pdf.get_page_content_with_limit(page, DOCUMENT_BYTES).map_err(damaged)?, &resources, 0)?;
+    let mut text = String::new();
+    for page in 0..pages {
+        text += &page_text(&pdf, page).map_err(damaged)?;
+        text.push('\n');
+        check_size(text.len(), DOCUMENT_BYTES)?;
     }
-    Ok(reader.text)
+    Ok(dehyphenate_line_breaks(&compose_accents(&text)))
 }
 
-struct Reader<'a> {
-    pdf: &'a Document,
-    text: String,
-    fonts: HashMap<*const Dictionary, Option<Rc<Font<'a>>>>,
-    /// The forms read so far. Each is read once, which ends loops and drops a letterhead's repeats.
-    drawn: HashSet<*const Object>,
-    content_bytes: usize,
+/// The crate's own layout of a page sometimes joins the words of two lines, or swaps the lines. So it is used only for
+/// scripts whose glyphs aren't drawn in the order of their letters.
+fn page_text(pdf: &PdfDocument, page: usize) -> pdf_oxide::Result<String> {
+    let spans = pdf.extract_spans(page)?;
+    // Hebrew to the scripts of South-East Asia, East Asian scripts (which may run down the page), and Arabic's shapes.
+    let is_reordered = |c| matches!(c, '\u{590}'..='\u{1cff}' | '\u{3040}'..='\u{9fff}' | '\u{fb1d}'..='\u{fefc}');
+    if spans.iter().any(|span| span.text.contains(is_reordered)) {
+        let options = ConversionOptions { extract_tables: false, ..ConversionOptions::default() };
+        return pdf.extract_text_with_options(page, &options);
+    }
+    let mut text = String::new();
+    for (index, span) in spans.iter().enumerate() {
+        text.extend(index.checked_sub(1).and_then(|before| separator(&spans[before], span)));
+        text += &span.text;
+    }
+    Ok(text)
 }
 
-#[derive(Clone, Default)]
-struct Style<'a> {
-    font: Option<Rc<Font<'a>>>,
-    size: f32,
-    letter_spacing: f32,
-    word_spacing: f32,
-    leading: f32,
+/// A page has only runs of glyphs and their positions, so spaces and line breaks come from the gaps between them.
+fn separator(before: &TextSpan, after: &TextSpan) -> Option<char> {
+    let (first, second, em) = (before.bbox, after.bbox, before.font_size.max(after.font_size));
+    let gap = (second.x - first.x - first.width).max(first.x - second.x - second.width);
+    if (first.y - second.y).abs() > LINE_GAP * em { Some('\n') } else { (gap > WORD_GAP * em).then_some(' ') }
 }
 
-/// Where text is being written.
-#[derive(Default)]
-struct Pen {
-    /// The start of the line, as a text matrix.
-    line: [f32; 6],
-    /// How far along the line the pen is.
-    advance: f32,
-    /// Where the last glyph ended.
-    last: [f32; 2],
-}
-
-impl Pen {
-    fn point(&self, x: f32, y: f32) -> [f32; 2] {
-        let [a, b, c, d, e, f] = self.line;
-        [a * x + c * y + e, b * x + d * y + f]
-    }
-
-    fn start_line(&mut self, x: f32, y: f32) {
-        [self.line[4], self.line[5]] = self.point(x, y);
-        self.advance = 0.0;
-    }
-
-    /// The gap from the last glyph, along the line and across it, in ems.
-    fn gap(&self, size: f32) -> (f32, f32) {
-        let ([x, y], [a, b, ..]) = (self.point(self.advance, 0.0), self.line);
-        let (x, y, em) = (x - self.last[0], y - self.last[1], (a * a + b * b) * size);
-        ((x * a + y * b) / em, (y * a - x * b) / em)
-    }
-}
-
-impl<'a> Reader<'a> {
-    fn draw(&mut self, content: &[u8], resources: &[&'a Dictionary], depth: usize) -> Result<(), Cause> {
-        self.content_bytes += content.len();
-        check_size(self.content_bytes, FILE_BYTES)?;
-        let pdf = self.pdf;
-        let resource = |kind: &[u8], name: &Object| {
-            let find = |all: &&'a Dictionary| all.get_deref(kind, pdf)?.as_dict()?.get_deref(name.as_name()?, pdf);
-            resources.iter().flat_map(find).next()
-        };
-        self.separate('\n');
-        let (mut pen, mut style, mut saved) = (Pen::default(), Style::default(), Vec::new());
-        for operation in Content::decode_iter(content).flatten() {
-            let number = |index: usize| operation.operands.get(index).and_then(|n| n.as_float().ok()).unwrap_or(0.0);
-            match (operation.operator.as_str(), operation.operands.as_slice()) {
-                ("q", _) => saved.push(style.clone()),
-                ("Q", _) => style = saved.pop().unwrap_or(style),
-                ("BT", _) => (pen.line, pen.advance) = ([1.0, 0.0, 0.0, 1.0, 0.0, 0.0], 0.0),
-                ("Tm", _) => (pen.line, pen.advance) = (std::array::from_fn(number), 0.0),
-                ("Td", _) => pen.start_line(number(0), number(1)),
-                ("TD", _) => {
-                    style.leading = -number(1);
-                    pen.start_line(number(0), number(1));
-                }
-                ("TL", _) => style.leading = number(0),
-                ("Tc", _) => style.letter_spacing = number(0),
-                ("Tw", _) => style.word_spacing = number(0),
-                ("Tf", [name, _]) => {
-                    let font = resource(b"Font", name).and_then(|font| font.as_dict().ok());
-                    let load = |font| {
-                        self.fonts
-                            .entry(std::ptr::from_ref(font))
-                            .or_insert_with(|| Font::new(font, pdf).map(Rc::new))
-                            .clone()
-                    };
-                    (style.font, style.size) = (font.and_then(load), number(1));
-                }
-                ("T*" | "'" | "\"", operands) => {
-                    pen.start_line(0.0, -style.leading);
-                    self.show(&operands[operands.len().saturating_sub(1)..], &mut pen, &style);
-                }
-                ("TJ", [Object::Array(items)]) => self.show(items, &mut pen, &style),
-                ("Tj", items) => self.show(items, &mut pen, &style),
-                ("Do", [name]) if depth < FORM_DEPTH => {
-                    if let Some(object @ Object::Stream(form)) = resource(b"XObject", name)
-                        && form.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Form")
-                        && self.drawn.insert(object)
-                    {
-                        let own = form.dict.get_deref(b"Resources", pdf).and_then(Object::as_dict);
-                        let resources: Vec<_> = own.into_iter().chain(resources.iter().copied()).collect();
-                        let content = form.get_plain_content_with_limit(DOCUMENT_BYTES).map_err(damaged)?;
-                        self.draw(&content, &resources, depth + 1)?;
-                    }
-                }
-                _ => {}
-            }
-            check_size(self.text.len(), DOCUMENT_BYTES)?;
-        }
-        self.separate('\n');
-        Ok(())
-    }
-
-    /// Writes strings; a number between them moves the pen back by thousandths of an em.
-    fn show(&mut self, items: &[Object], pen: &mut Pen, style: &Style<'_>) {
-        let Some(font) = &style.font else { return };
-        for item in items {
-            let Object::String(codes, _) = item else {
-                pen.advance -= item.as_float().unwrap_or(0.0) * style.size / 1000.0;
-                continue;
+/// TeX's older fonts have no accented letters, so it draws an accent and then the letter under it: "soci´et´e".
+fn compose_accents(text: &str) -> String {
+    const ACCENTS: [(char, char); 11] = [
+        ('`', '\u{300}'),
+        ('´', '\u{301}'),
+        ('ˆ', '\u{302}'),
+        ('˜', '\u{303}'),
+        ('˘', '\u{306}'),
+        ('˙', '\u{307}'),
+        ('¨', '\u{308}'),
+        ('˚', '\u{30a}'),
+        ('˝', '\u{30b}'),
+        ('ˇ', '\u{30c}'),
+        ('¸', '\u{327}'),
+    ];
+    let (mut composed, mut rest) = (String::with_capacity(text.len()), text.chars());
+    while let Some(next) = rest.next() {
+        let letter = ACCENTS.iter().find(|(accent, _)| *accent == next).and_then(|&(_, mark)| {
+            let mut after = rest.clone();
+            let (letter, ends_word) = (after.next()?, !after.next().is_some_and(char::is_alphabetic));
+            // These two also stand for quotes, as in `code` and "it´s".
+            let is_quote = match next {
+                '`' => !composed.ends_with(char::is_alphabetic) && !ends_word,
+                '´' => letter == 's' && ends_word,
+                _ => false,
             };
-            let text = font.text(codes);
-            match pen.gap(style.size) {
-                // Less than half an em off the line is a superscript.
-                (_, across) if across.abs() > 0.5 => self.break_line(&text),
-                // A step back of up to an em is an accent or a ligature.
-                (along, _) if !(-1.0..=WORD_GAP).contains(&along) => self.separate(' '),
-                _ => {}
-            }
-            self.text += &text;
-            for code in codes.chunks(font.code_bytes) {
-                let spacing = style.letter_spacing + if code == b" " { style.word_spacing } else { 0.0 };
-                pen.advance += font.width(code) * style.size + spacing;
-            }
-            pen.last = pen.point(pen.advance, 0.0);
+            let pair = String::from_iter([if letter == 'ı' { 'i' } else { letter }, mark]);
+            ComposingNormalizerBorrowed::new_nfc().normalize(&pair).parse::<char>().ok().filter(|_| !is_quote)
+        });
+        if letter.is_some() {
+            rest.next();
         }
+        composed.push(letter.unwrap_or(next));
     }
+    composed
+}
 
-    /// Starts a new line, or mends a word that was hyphenated at the end of the last.
-    fn break_line(&mut self, next: &str) {
-        let stem = self.text.strip_suffix(['-', '\u{ad}', '\u{2010}']);
-        if stem.is_some_and(|stem| stem.ends_with(char::is_lowercase)) && next.starts_with(char::is_lowercase) {
-            self.text.pop();
-        } else {
-            self.separate('\n');
-        }
-    }
-
-    fn separate(&mut self, space: char) {
-        if !self.text.ends_with(char::is_whitespace) {
-            self.text.push(space);
-        }
-    }
+#[test]
+fn an_accent_joins_its_letter_but_a_quote_stays() {
+    assert_eq!(compose_accents("`a l’´ecole na¨ıve; it´s `odd` and don´t"), "à l’école naïve; it´s `odd` and don´t");
 }

@@ -1,0 +1,127 @@
+//! The keys of a JSON file as the columns of a table, although each row may have its own.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use serde_json::value::RawValue;
+
+use super::json_syntax::{Members, cell, check_values, first_value, items, members, span, value_length, without_nan};
+use crate::input::columns::names::{self, fold};
+use crate::input::columns::profile::{Profile, is_sentence};
+use crate::input::columns::{Columns, SAMPLE_ROWS, Sample, Settings};
+use crate::input::{Cause, InputOptions};
+
+/// What the first rows of a file show about each key.
+#[derive(Default)]
+pub(super) struct Keys {
+    sample: Sample,
+    positions: HashMap<String, usize>,
+}
+
+impl Keys {
+    /// A row may lack a column, but one that none of these `rows` has is a mistake in the options.
+    pub fn learn<'a>(rows: impl Iterator<Item = &'a str>, settings: &Settings) -> Result<Self, Cause> {
+        let (mut keys, mut columns) = (Self::default(), Vec::<Vec<String>>::new());
+        let (mut shapes, mut seen) = (Vec::new(), HashSet::default());
+        for (index, row) in rows.enumerate() {
+            // Past the sample, rows matter only while a column that was asked for is still to be seen.
+            if index >= SAMPLE_ROWS && index.is_multiple_of(SAMPLE_ROWS) && keys.sample.check(&settings.options).is_ok()
+            {
+                break;
+            }
+            let Some(row) = cells(row, &settings.options) else { continue };
+            let shape = Vec::from_iter(row.iter().map(|(key, _)| key.clone()));
+            shapes.extend(seen.insert(shape.clone()).then_some(shape));
+            for (key, cell) in row {
+                let column = *keys.positions.entry(key).or_insert_with_key(|key| {
+                    keys.sample.names.push(key.clone());
+                    columns.push(Vec::new());
+                    columns.len() - 1
+                });
+                columns[column].push(cell);
+            }
+        }
+        keys.sample.profiles = columns.iter().map(|cells| Profile::new(cells.iter().map(String::as_str))).collect();
+        let Some(first) = shapes.first() else { return Ok(keys) };
+        keys.sample.check(&settings.options)?;
+
+        let mut read = Vec::from_iter(shapes.iter().filter_map(|shape| {
+            Some(Vec::from_iter(
+                keys.columns(shape, settings).ok()?.texts().iter().map(|&column| shape[column].as_str()),
+            ))
+        }));
+        if read.is_empty() {
+            keys.columns(first, settings)?;
+        }
+        // The fullest row gives the order, so that a title comes first even if the first row lacks one.
+        read.sort_by_key(|texts| std::cmp::Reverse(texts.len()));
+        keys.sample.record(read.into_iter().flatten(), settings);
+        Ok(keys)
+    }
+
+    /// The columns of a row with these keys.
+    pub fn columns(&self, keys: &[String], settings: &Settings) -> Result<Columns, Cause> {
+        let unseen = Profile::default();
+        let profile = |key: &String| self.positions.get(key).map_or(&unseen, |&column| &self.sample.profiles[column]);
+        let columns = keys.iter().map(|key| (key.as_str(), profile(key)));
+        Columns::of_row(columns, self.sample.remembered(&settings.options), settings)
+    }
+}
+
+/// The keys and cells of a row, unless it is malformed.
+fn cells(row: &str, options: &InputOptions) -> Option<Vec<(String, String)>> {
+    let row = row.trim_start_matches('\u{feff}');
+    check_values(row).and_then(|()| value_length(row.as_bytes())).ok()?;
+    let mended = members(row).err().and_then(|_| without_nan(row));
+    let mut members = members(mended.as_deref().unwrap_or(row)).ok()?;
+    add_paths(&mut members, options);
+    members.into_iter().map(|(key, value)| Some((key.into_owned(), Cow::into_owned(cell(value).ok()?)))).collect()
+}
+
+/// Appends the value at each dotted path that was asked for, unless a key is spelt that way.
+pub(super) fn add_paths<'a>(row: &mut Members<'a>, options: &InputOptions) {
+    fn member<'a>(members: &Members<'a>, name: &str) -> Option<&'a RawValue> {
+        let exact = members.iter().find(|(key, _)| key == name);
+        exact.or_else(|| members.iter().find(|(key, _)| fold(key) == fold(name))).map(|(_, value)| *value)
+    }
+    let step = |value: &'a RawValue, name: &str| match members(value.get()) {
+        Ok(inner) => member(&inner, name),
+        Err(_) => items(value)?.get(name.parse::<usize>().ok()?).copied(),
+    };
+    for path in options.paths() {
+        if let Some((first, rest)) = path.split_once('.')
+            && !row.iter().any(|(key, _)| key == path)
+            && let Some(value) = member(row, first).and_then(|start| rest.split('.').try_fold(start, step))
+        {
+            row.push((path.to_owned().into(), value));
+        }
+    }
+}
+
+/// Where the rows are in an export such as `{"message": "ok", "articles": [...]}`: the one array of objects with
+/// text, unless the outer object is plainly a document itself.
+pub(super) fn wrapped_rows(outer: &str, options: &InputOptions) -> Option<Range<usize>> {
+    let is_named = |key: &str| names::has(&options.text_fields, key) || names::has(&options.remembered_fields, key);
+    let mut members = members(outer).ok()?;
+    add_paths(&mut members, options);
+    let is_own_text = |key: &str| options.text_fields.is_empty() && names::is_among(key, "text body content");
+    if members.iter().any(|(key, _)| is_named(key) || is_own_text(key)) {
+        return None;
+    }
+    // Names decide if they can, since a list of links or warnings beside the rows may hold sentences too.
+    let strength = |array: &RawValue| {
+        let (first, _) = first_value::<&RawValue>(array.get().strip_prefix('[')?)?;
+        let strength = |(key, cell): &(String, String)| match options.text_fields.is_empty() {
+            _ if is_named(key) => Some(2),
+            true if names::is_text(key) => Some(1),
+            is_free => (is_free && is_sentence(cell)).then_some(0),
+        };
+        cells(first.get(), options)?.iter().filter_map(strength).max()
+    };
+    let tables = Vec::from_iter(members.iter().filter_map(|(_, value)| Some((strength(value)?, *value))));
+    let strongest = tables.iter().map(|(strength, _)| *strength).max()?;
+    let mut tables = tables.into_iter().filter(|(strength, _)| *strength == strongest);
+    let (_, rows) = tables.next().filter(|_| tables.next().is_none())?;
+    Some(span(rows, outer))
+}

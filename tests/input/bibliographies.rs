@@ -1,0 +1,34 @@
+use super::*;
+
+const RIS: &str = "Provider: A Library\n\nTY  - JOUR\nAU  - Ash, J.\nTI  - Tea\nAB  - Leaves from the\nUK were brewed.\n\
+                   DA  - 2024/03/01/\nDO  - 10.1/tea\nER  - \n\nTY  - BOOK\nT1  - Rye\nPY  - 2023///\nER  -\n";
+const PUBMED: &str = "PMID- 7\nDP  - 2024 Mar 1\nTI  - Tea\nAB  - Leaves from the\n      UK were brewed.\nPT  - Review\n\n\
+                      PMID- 8\nDP  - 2023 Spring\nTI  - Rye\n";
+const WEB_OF_SCIENCE: &str = "\u{feff}FN Export\nVR 1.0\nPT J\nAU Ash, J\n   Elm, K\nTI Tea\nAB Leaves from the\n   UK were brewed.\n\
+                              PD MAR 1\nPY 2024\nUT WOS:7\nER\n\nPT J\nTI Rye\nPY 2023\nER\n\nEF";
+
+#[test]
+fn a_record_is_its_title_and_abstract() {
+    for (name, export, id) in [("a.ris", RIS, "10.1/tea"), ("a.nbib", PUBMED, "7"), ("a.ciw", WEB_OF_SCIENCE, "WOS:7")]
+    {
+        let in_folder = read_in(folder(&[("in/a.txt", export.as_bytes())]).path(), "in", &keeping()).unwrap().0;
+        for documents in [read(name, export), read("a.txt", export.replace('\n', "\r\n")), in_folder] {
+            assert_eq!(
+                Vec::from_iter(documents.iter().map(words)),
+                ["Tea Leaves from the UK were brewed.", "Rye"],
+                "{name}"
+            );
+            let dates = ["2024-03-01T00:00Z", "2023-01-01T00:00Z"].map(|date| date.parse().ok());
+            assert_eq!((&*documents[0].id, [documents[0].date, documents[1].date]), (id, dates), "{name}");
+        }
+    }
+    assert_eq!(read("wos.txt", case("tables/wos_like.txt")).len(), 45);
+}
+
+#[test]
+fn a_tag_can_be_named_as_a_column() {
+    let named =
+        |tag: &str| read_with("a.ris", RIS, &InputOptions { label_field: Some(tag.into()), ..Default::default() });
+    assert_eq!(named("TY").unwrap().0[1].label.as_deref(), Some("BOOK"));
+    assert!(named("KW").unwrap_err().contains("--label-field"));
+}
