@@ -24,8 +24,11 @@
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
+// `atomic` and `cli` are public only for the program and the Python bindings.
+#[doc(hidden)]
 pub mod atomic;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 mod document;
 #[cfg(feature = "embedder")]
@@ -47,12 +50,17 @@ pub mod search;
 #[cfg(feature = "server")]
 pub mod server;
 mod spelled;
+mod stats;
 pub mod stories;
 mod text;
 mod topics;
 
 pub use document::{AsText, Document};
 pub use error::{Error, Result};
-pub use model::*;
+pub use model::{
+    Answer, AnswerField, Category, Change, Choice, ClassifyOptions, Corpus, Count, Example, FORMAT_VERSION, FieldKind,
+    FieldValue, Fitted, Model, Note, Params, Presence, Progress, Reason, Stage, Summary, Tally, Topic, Trend,
+    UpdateOptions, ValidParams,
+};
 pub use text::{Language, excerpt};
 pub use topics::CountScore;

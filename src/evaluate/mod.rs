@@ -1,6 +1,8 @@
 //! Labels and a model's answers in, accuracy, F1 and the other figures of quality out.
 //!
-//! An [`Evaluator`] counts documents one at a time; its [`Evaluation`] pairs topics with labels and scores them.
+//! [`Model::evaluate`](crate::Model::evaluate) scores documents that are in memory. A [`ModelEvaluator`] takes them a
+//! batch at a time, has options, and can compare two models. Both build on the [`Evaluator`], which scores any answers
+//! by their names:
 //!
 //! ```
 //! use latenta::evaluate::Evaluator;
@@ -14,20 +16,26 @@
 //! # Ok::<(), latenta::evaluate::EvaluationError>(())
 //! ```
 
-mod agreement;
+mod bootstrap;
+mod comparison;
 mod confidence;
+mod evaluation;
 mod evaluator;
+mod figures;
+mod level;
 mod matching;
+mod model;
 mod scores;
 #[cfg(test)]
 mod tests;
 
-pub use confidence::Threshold;
-pub use evaluator::{Evaluation, EvaluationError, Evaluator};
-pub use matching::{Matching, best_match};
-pub use scores::{ClassScores, Confusion, Scores};
-
-/// `part / whole`, or 0 of nothing, as scikit-learn has it.
-fn share(part: usize, whole: usize) -> f64 {
-    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
-}
+pub use comparison::{Comparison, Difference};
+pub use confidence::{PrecisionTarget, Threshold};
+pub use evaluation::Evaluation;
+pub use evaluator::{EvaluationError, Evaluator};
+pub use level::Level;
+pub(crate) use level::both_levels;
+pub use matching::Matching;
+pub(crate) use matching::best_match;
+pub use model::{EvaluateOptions, ModelEvaluator};
+pub use scores::{ClassScores, Confusion, Intervals, Mistake, Scores};

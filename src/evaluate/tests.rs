@@ -22,7 +22,10 @@ const ROWS: [Row; 11] = [
 ];
 
 fn evaluate(rows: &[Row], topics: &[&str]) -> Result<Evaluation, EvaluationError> {
-    let mut evaluator = Evaluator::default();
+    evaluate_with(Evaluator::default(), rows, topics)
+}
+
+fn evaluate_with(mut evaluator: Evaluator, rows: &[Row], topics: &[&str]) -> Result<Evaluation, EvaluationError> {
     for &(label, best, answered, confidence, copies) in rows {
         let best = Some(best).filter(|best| !best.is_empty());
         (0..copies).for_each(|_| evaluator.add(label, best.filter(|_| answered), best, confidence));
@@ -44,13 +47,76 @@ fn figures(s: &Scores) -> [f64; 9] {
 /// The values are scikit-learn's, after SciPy's `linear_sum_assignment`; purity and calibration are from NumPy.
 #[test]
 fn figures_agree_with_scikit_learn() {
-    let Evaluation { documents, scores, forced } = evaluate(&ROWS, &TOPICS).unwrap();
+    let Evaluation { documents, scores, forced, .. } = evaluate(&ROWS, &TOPICS).unwrap();
     assert_eq!(documents, 50);
     assert_close(&figures(&scores), &[0.58, 0.650756, 0.659091, 0.660719, 0.39327, 0.28236, 0.68, 0.86, 0.244884]);
     assert_close(&figures(&forced), &[0.68, 0.714495, 0.731183, 0.734398, 0.467293, 0.392582, 0.78, 0.98, 0.281837]);
     let classes: Vec<f64> =
         scores.classes.iter().flat_map(|c| [c.precision, c.recall, c.f1, c.support as f64]).collect();
     assert_close(&classes, &[0.875, 0.583333, 0.7, 24.0, 0.75, 0.529412, 0.62069, 17.0, 0.6, 0.666667, 0.631579, 9.0]);
+}
+
+/// The values are scikit-learn's, after giving each topic its commonest label.
+#[test]
+fn many_to_one_lets_several_topics_stand_for_a_label() {
+    let scores = evaluate_with(Evaluator::new(Matching::ManyToOne, None), &ROWS, &TOPICS).unwrap().scores;
+    assert_eq!(["a", "d"].map(|topic| scores.label_of(Some(topic))), [Some("arts"); 2]);
+    assert_close(
+        &[scores.accuracy, scores.macro_f1, scores.micro_f1, scores.weighted_f1],
+        &[0.68, 0.698904, 0.731183, 0.730052],
+    );
+    let worst = scores.mistakes()[0];
+    assert_eq!(
+        (worst.label, worst.topic, worst.predicted_label, worst.documents),
+        ("law", Some("c"), Some("sport"), 4)
+    );
+}
+
+/// The ends are those of 1,000 resamples of the documents themselves, scored by scikit-learn.
+#[test]
+fn intervals_agree_with_resampling_the_documents() {
+    let rows = ROWS.map(|(label, best, answered, confidence, copies)| (label, best, answered, confidence, 10 * copies));
+    let scores = evaluate(&rows, &TOPICS).unwrap().scores;
+    let (Intervals { accuracy, macro_f1, micro_f1, weighted_f1, nmi, ari, purity, answered, .. }, arts) =
+        (&scores.intervals, &scores.classes[0]);
+    let found =
+        [*accuracy, *macro_f1, *micro_f1, *weighted_f1, *nmi, *ari, *purity, *answered, [arts.f1_low, arts.f1_high]];
+    let expected = [
+        [0.538, 0.622],
+        [0.605, 0.693],
+        [0.619, 0.7],
+        [0.621, 0.7],
+        [0.362, 0.431],
+        [0.269, 0.364],
+        [0.64, 0.72],
+        [0.83, 0.888],
+        [0.647, 0.746],
+    ];
+    assert!(found.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 0.01), "{found:?}");
+    let reversed = Vec::from_iter(rows.into_iter().rev());
+    assert_eq!(evaluate(&reversed, &TOPICS).unwrap().scores.intervals.macro_f1, *macro_f1);
+}
+
+#[test]
+fn the_threshold_for_a_precision_is_the_lowest_that_reaches_it() {
+    let at = |target, rows: &[Row]| {
+        let found =
+            evaluate_with(Evaluator::new(Matching::Name, Some(target)), rows, &TOPICS).unwrap().precision.unwrap();
+        (found.min_confidence, found.answered, found.accuracy)
+    };
+    // From the top: 29 right down to 0.93, and then 2, 5, 4 and 3 wrong.
+    assert_eq!(at(0.95, &ROWS), (Some(0.93), 0.58, Some(1.0)));
+    assert_eq!(at(0.9, &ROWS), (Some(0.82), 0.62, Some(29.0 / 31.0)));
+    assert_eq!(at(0.5, &ROWS), (Some(0.55), 0.86, Some(29.0 / 43.0)));
+    let dip = [("y", "a", true, 0.9, 1), ("x", "a", true, 0.8123, 9), ("y", "a", true, 0.8122, 1)];
+    assert_eq!([at(0.9, &dip), at(0.91, &dip)], [(Some(0.8123), 10.0 / 11.0, Some(0.9)), (None, 0.0, None)]);
+}
+
+#[test]
+fn labels_past_the_limit_are_refused() {
+    let mut evaluator = Evaluator::default();
+    (0..100_000).for_each(|label| evaluator.add(&label.to_string(), Some("a"), Some("a"), 1.0));
+    assert_eq!(evaluator.finish(["a"]), Err(EvaluationError::TooManyLabels));
 }
 
 #[test]

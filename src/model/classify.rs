@@ -5,8 +5,7 @@ use ndarray::Array2;
 use super::verdict::Verdict;
 use super::workspace::Workspace;
 use super::{Answer, Choice, ClassifyOptions, Model, Reason};
-use crate::evaluate::{Evaluation, Evaluator};
-use crate::{AsText, Document, Error, Result};
+use crate::{AsText, Result};
 
 /// The most words in an explanation.
 const EXPLAINED: usize = 5;
@@ -31,28 +30,6 @@ impl Model {
             workspace.probabilities.iter().map(|probability| probability / sum).collect::<Vec<_>>()
         })?;
         Ok(Array2::from_shape_fn((rows.len(), self.topics.len()), |(row, topic)| rows[row][topic]))
-    }
-
-    /// Scores the model against the labels of `documents`, each of which must have one.
-    pub fn evaluate(&self, documents: &[Document]) -> Result<Evaluation> {
-        let mut evaluator = Evaluator::default();
-        self.evaluate_batch(documents, &ClassifyOptions::default(), &mut evaluator)?;
-        Ok(evaluator.finish(self.topics.iter().map(|topic| &topic.name))?)
-    }
-
-    /// Classifies labelled `documents` and adds them to a running evaluation.
-    pub fn evaluate_batch(
-        &self,
-        documents: &[Document],
-        options: &ClassifyOptions,
-        evaluator: &mut Evaluator,
-    ) -> Result<Vec<Answer<'_>>> {
-        let answers = self.classify_batch(documents, options)?;
-        for (document, answer) in documents.iter().zip(&answers) {
-            let label = document.usable_label().ok_or_else(|| Error::Unlabelled { id: document.id.clone() })?;
-            evaluator.add(label, answer.topic, Some(answer.best.topic), answer.best.confidence);
-        }
-        Ok(answers)
     }
 
     pub(super) fn answer(&self, workspace: &mut Workspace, options: &ClassifyOptions) -> Answer<'_> {

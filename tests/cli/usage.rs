@@ -3,7 +3,9 @@ use super::*;
 #[test]
 fn every_command_has_an_example_and_a_place_in_the_reference() {
     let desk = Desk::new();
-    let reference = fs::read_to_string(format!("{ROOT}/docs/commands.md")).unwrap();
+    let pages = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+    let reference =
+        String::from_iter(pages.filter(|path| path.is_file()).map(|path| fs::read_to_string(path).unwrap()));
     let help = desk.run("--help").out;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let commands = listed.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
@@ -17,7 +19,7 @@ fn every_command_has_an_example_and_a_place_in_the_reference() {
         );
         assert!(reference.contains(&format!("latenta {command}")), "{command}");
     }
-    for command in ["fit", "classify", "evaluate", "topics", "update"] {
+    for command in ["fit", "classify", "evaluate", "topics", "update", "trends", "report"] {
         let help = desk.run(&format!("{command} --help")).out;
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
         words
@@ -43,7 +45,7 @@ fn wrong_use_names_the_cause() {
         ("classify test.jsonl --min-confidence 80", "from 0 to 1"),
         ("classify test.jsonl --min-confidence NaN", "from 0 to 1"),
         ("classify test.jsonl --text both", "cannot be used with"),
-        ("classify test.jsonl -o out.xlsx", "end it in .jsonl"),
+        ("classify test.jsonl -o out.xls", "end it in .jsonl"),
         ("classify 'a late goal'", "--text"),
         ("classify missing.jsonl -o out.csv", "missing.jsonl"),
         ("classify test.jsonl -m other.latenta", "latenta fit"),

@@ -1,5 +1,6 @@
 //! `latenta evaluate`.
 
+mod predictions;
 mod readable;
 
 use std::path::PathBuf;
@@ -8,19 +9,23 @@ use anyhow::{Result, ensure};
 use serde::Serialize;
 
 use super::Context;
-use super::answers::Plain;
 use super::input_args::InputArgs;
 use super::model_args::ModelArgs;
 use super::rows::{Format, Rows};
-use crate::evaluate::{Evaluation, Evaluator};
+use crate::evaluate::{ClassScores, EvaluateOptions, Evaluation, Level, Matching, ModelEvaluator};
 use crate::input::{InputOptions, Reader};
-use crate::{Answer, ClassifyOptions};
+use predictions::Predictions;
+
+/// With fewer labelled documents for each topic, its commonest label is partly luck.
+const FEW_DOCUMENTS_A_TOPIC: usize = 10;
 
 /// Score a model against labelled documents
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   latenta evaluate labelled.jsonl
-  latenta evaluate -m news.latenta sections/ --predictions checked.csv")]
+  latenta evaluate -m news.latenta sections/ --predictions checked.csv
+  latenta evaluate labelled.csv --matching many-to-one --precision 0.95
+  latenta evaluate labelled.csv -m new.latenta --against old.latenta")]
 pub(super) struct Args {
     /// Files with a label column, or folders whose subfolders are the labels; - is standard input
     #[arg(value_name = "LABELLED", required = true)]
@@ -29,7 +34,20 @@ pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
 
-    /// Write each document's label and result to a .jsonl, .json, .csv or .tsv file
+    /// Compare with this second model, on the same documents
+    #[arg(long, value_name = "MODEL")]
+    against: Option<PathBuf>,
+
+    /// How topics are paired with labels: name (and the rest one to one), one-to-one, or many-to-one for a model that is
+    /// finer than the labels
+    #[arg(long, value_name = "HOW", default_value_t)]
+    matching: Matching,
+
+    /// Find the lowest --min-confidence at which this share of the answers are right, such as 0.95
+    #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
+    precision: Option<f64>,
+
+    /// Write each document's label and result to a .jsonl, .json, .csv, .tsv or .xlsx file
     #[arg(long, value_name = "FILE")]
     predictions: Option<PathBuf>,
 
@@ -49,37 +67,36 @@ struct Outcome<'a> {
 }
 
 #[derive(Serialize)]
-struct Prediction<'a> {
+struct ClassRow<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<Level>,
     #[serde(flatten)]
-    row: Plain<'a>,
-    label: &'a str,
-    /// The label that the topic stands for.
-    predicted_label: Option<&'a str>,
-    correct: bool,
+    class: &'a ClassScores,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
-    let options = ClassifyOptions { min_confidence: args.min_confidence.unwrap_or_default(), ..Default::default() };
-    options.check()?;
+    let Args { matching, precision, .. } = args;
+    let options = EvaluateOptions { matching, precision, min_confidence: args.min_confidence.unwrap_or_default() };
     args.predictions.as_deref().map(Rows::check).transpose()?;
     let model = args.model.load(context)?;
+    let against = args.against.clone().map(|model| ModelArgs { model, embedder: None }.load(context)).transpose()?;
+    let mut evaluator = ModelEvaluator::new(&model, against.as_ref(), &options)?;
     let reading = InputOptions { ignore_dates: true, ..args.input.options() };
     let outputs = Vec::from_iter(args.predictions.as_deref());
-    let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
+    let models = Vec::from_iter(std::iter::once(&*args.model.model).chain(args.against.as_deref()));
+    let mut documents = context.open(&args.inputs, &reading, &outputs, &models)?;
 
-    // A result is right or wrong only once topics are paired with labels, so predictions wait for the end.
-    let mut results: Vec<(String, String, Answer)> = Vec::new();
-    let (mut evaluator, mut total, mut unlabelled, mut first_unlabelled) = (Evaluator::default(), 0, 0, None);
+    let mut predictions = args.predictions.as_deref().map(Predictions::new);
+    let (mut total, mut unlabelled, mut first_unlabelled) = (0, 0, None);
     while let Some(mut batch) = documents.next_batch()? {
         total += batch.len();
         for document in batch.extract_if(.., |document| document.usable_label().is_none()) {
             unlabelled += 1;
             first_unlabelled.get_or_insert(document.id);
         }
-        let answers = model.evaluate_batch(&batch, &options, &mut evaluator)?;
-        for (document, answer) in batch.into_iter().zip(answers).filter(|_| args.predictions.is_some()) {
-            let label = document.usable_label().unwrap_or_default().to_owned();
-            results.push((document.id, label, answer));
+        let answers = evaluator.add(&batch)?;
+        if let Some(predictions) = &mut predictions {
+            predictions.add(batch, answers);
         }
     }
     ensure!(
@@ -87,32 +104,42 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         "none of the {total} document(s) has a label; name the label column with --label-field, or put each label's files \
          in a subfolder of that name"
     );
-    let evaluation = evaluator.finish(model.topics().iter().map(|topic| &topic.name))?;
+    let evaluation = evaluator.finish()?;
     if let Some(id) = first_unlabelled {
         context
             .console
             .warn(format_args!("{unlabelled} of {total} documents have no label and are not scored, first \"{id}\""));
     }
 
-    if let Some(path) = &args.predictions {
-        let columns = "id label predicted_label correct topic topic_id confidence similarity reason".split(' ');
-        let mut rows = Rows::create(Some(path), None, &context.console)?.columns(columns);
-        let predictions = results.iter().map(|(id, label, answer)| {
-            let predicted_label = answer.topic.and_then(|topic| evaluation.scores.topic_labels.get(topic)?.as_deref());
-            Prediction { row: Plain { id, answer }, label, predicted_label, correct: predicted_label == Some(label) }
-        });
-        rows.write(&Vec::from_iter(predictions))?;
-        rows.finish()?;
+    let finest = evaluation.subtopics.as_deref().unwrap_or(&evaluation);
+    if matching == Matching::ManyToOne && finest.documents < FEW_DOCUMENTS_A_TOPIC * finest.scores.topic_labels.len() {
+        context.console.note(format_args!(
+            "with {} topics paired on only {} documents, many-to-one figures are higher than new documents would give",
+            finest.scores.topic_labels.len(),
+            finest.documents
+        ));
     }
+    predictions.map(|predictions| predictions.write(&evaluation, &context.console)).transpose()?;
 
     let mut rows = context.rows(None)?;
     match rows.format() {
-        Format::Table => context.console.print(readable::report(&evaluation, &model))?,
-        Format::Csv | Format::Tsv => rows.write(&evaluation.scores.classes)?,
+        Format::Table => context.console.print(readable::report(&evaluation, &model, &models))?,
         Format::Jsonl | Format::Json => {
             let object = serde_json::to_string(&Outcome { evaluation: &evaluation, unlabelled })?;
             return Ok(context.console.print(object + "\n")?);
         }
+        _ => rows.write(&class_rows(&evaluation))?,
     }
     rows.finish()
+}
+
+/// Each label's figures, at each level that the model has.
+fn class_rows(evaluation: &Evaluation) -> Vec<ClassRow<'_>> {
+    let levels = match &evaluation.subtopics {
+        Some(subtopics) => vec![(Some(Level::Topics), evaluation), (Some(Level::Subtopics), subtopics)],
+        None => vec![(None, evaluation)],
+    };
+    let rows =
+        levels.into_iter().map(|(level, at)| at.scores.classes.iter().map(move |class| ClassRow { level, class }));
+    rows.flatten().collect()
 }
