@@ -54,6 +54,7 @@ mod stats;
 pub mod stories;
 mod text;
 mod topics;
+pub mod trends;
 
 pub use document::{AsText, Document};
 pub use error::{Error, Result};

@@ -18,6 +18,7 @@ mod search;
 mod serve;
 mod stories;
 mod topics;
+mod trends;
 mod update;
 mod vectors;
 
@@ -67,6 +68,7 @@ enum Command {
     Stories(stories::Args),
     Search(search::Args),
     Vectors(vectors::Args),
+    Trends(trends::Args),
     Report(report::Args),
     Library(library::Args),
     Serve(serve::Args),
@@ -129,6 +131,7 @@ fn dispatch(cli: Cli, context: &Context) -> Result<()> {
         Command::Stories(args) => stories::run(args, context),
         Command::Search(args) => search::run(args, context),
         Command::Vectors(args) => vectors::run(args, context),
+        Command::Trends(args) => trends::run(args, context),
         Command::Report(args) => report::run(args, context),
         Command::Library(args) => library::run(args, context),
         Command::Serve(args) => serve::run(args, context),

@@ -10,12 +10,15 @@ use super::input_args::InputArgs;
 use super::model_args::ModelArgs;
 use super::rows::create_file;
 use crate::atomic::AtomicFile;
-use crate::input::Reader;
-use crate::report::Report;
+use crate::input::{InputOptions, Reader};
+use crate::report::{Report, ReportOptions};
+use crate::trends::Period;
 
 /// Write an HTML report on a model and its documents
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  latenta report news.jsonl -o report.html --title \"This week's news\"")]
+#[command(after_help = "Examples:
+  latenta report news.jsonl -o report.html --title \"This week's news\"
+  latenta report tickets.xlsx --by product --period month")]
 pub(super) struct Args {
     /// Files or folders of documents [default: standard input]
     #[arg(value_name = "INPUT")]
@@ -32,15 +35,31 @@ pub(super) struct Args {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
+    /// Also show the topics by this column, such as product or rating
+    #[arg(long, value_name = "FIELD")]
+    by: Option<String>,
+
+    /// The period that the page opens with: hour, day, week, month, quarter or year [default: one that suits the dates]
+    #[arg(long, value_name = "PERIOD")]
+    period: Option<Period>,
+
+    /// The periods to compare (2024-03, 2024-W09, 2024-01..2024-03) or, with --by and no --period, the groups
+    /// [default: the last two periods; each group and the rest]
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], action = clap::ArgAction::Set)]
+    compare: Option<Vec<String>>,
+
     #[command(flatten)]
     input: InputArgs,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let model = args.model.load(context)?;
-    let mut documents = context.open(&args.inputs, &args.input.options(), &[&args.output], &[&args.model.model])?;
+    let reading = InputOptions { keep_fields: args.by.is_some(), ..args.input.options() };
+    let compare = args.compare.and_then(|sides| sides.try_into().ok());
+    let report = Report::with_options(&model, &ReportOptions { by: args.by, period: args.period, compare })?;
+    let mut documents = context.open(&args.inputs, &reading, &[&args.output], &[&args.model.model])?;
     let file = ReportFile::create(&args.output)?;
-    let mut report = Report::new(&model).title(args.title.unwrap_or_else(|| title(&args.inputs)));
+    let mut report = report.title(args.title.unwrap_or_else(|| title(&args.inputs)));
     let mut is_empty = true;
     while let Some(batch) = documents.next_batch()? {
         is_empty &= batch.is_empty();

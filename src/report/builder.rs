@@ -1,62 +1,65 @@
 //! Gathers what the page shows from a stream of documents.
 
-use std::collections::BTreeMap;
-
-use rand::{Rng, SeedableRng};
-use rand_xoshiro::Xoshiro256PlusPlus;
-
-use super::entry::{Entry, Shortlist, TOP, rival};
+use super::entry::TOP;
+use super::groups::GroupTable;
 use super::labels::Labels;
 use super::map::{MAX_DOTS, Map, Sample};
 use super::page::Page;
 use super::timeline::Timeline;
-use crate::{Answer, Choice, ClassifyOptions, Document, Error, Model, Result};
+use super::topics::Members;
+use crate::evaluate::Level;
+use crate::trends::{Period, TrendCounter, TrendOptions};
+use crate::{Answer, ClassifyOptions, Document, Error, Model, Result};
 
-/// The bars of the histogram of confidence.
-pub(super) const BANDS: usize = 20;
+/// What a report compares. The fields mean what they do in [`TrendOptions`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ReportOptions {
+    /// Also shows the topics by the values of this column.
+    pub by: Option<String>,
+    /// The period that the page opens with. The reader can pick another.
+    pub period: Option<Period>,
+    /// The two periods to compare; with `by` and no `period`, the two groups.
+    pub compare: Option<[String; 2]>,
+}
 
 /// An HTML report in the making. The same model and documents give the same page, however they are batched.
 pub struct Report<'m> {
-    pub(super) model: &'m Model,
-    pub(super) title: String,
-    pub(super) documents: usize,
-    /// By the id of each topic and subtopic that has any.
-    pub(super) members: BTreeMap<u32, Members<'m>>,
-    /// The documents with no topic: how many for each reason, and a random few.
-    pub(super) reasons: BTreeMap<&'static str, usize>,
-    pub(super) unmatched: Shortlist<'m, 12>,
-    pub(super) confidences: [usize; BANDS],
+    model: &'m Model,
+    title: String,
+    options: ReportOptions,
+    members: Members<'m>,
     sample: Sample<'m>,
-    pub(super) timeline: Timeline,
-    labels: Labels,
-    random: Xoshiro256PlusPlus,
-}
-
-/// The documents of one topic.
-#[derive(Default)]
-pub(super) struct Members<'m> {
-    pub size: usize,
-    pub confidence_sum: f64,
-    pub typical: Shortlist<'m, 3>,
-    pub borderline: Shortlist<'m, 3>,
+    by_period: TrendCounter<'m>,
+    by_group: Option<TrendCounter<'m>>,
+    labels: Labels<'m>,
 }
 
 impl<'m> Report<'m> {
     /// A report of no documents yet.
     pub fn new(model: &'m Model) -> Self {
-        Self {
+        Self::with_options(model, &ReportOptions::default()).expect("the default options are valid")
+    }
+
+    /// Like [`new`](Self::new), with a column to group by or periods to compare.
+    pub fn with_options(model: &'m Model, options: &ReportOptions) -> Result<Self> {
+        let ReportOptions { by, period, compare } = options.clone();
+        let (periods, groups) = if by.is_some() && period.is_none() { (None, compare) } else { (compare, None) };
+        let counter = |by, period, compare| {
+            TrendCounter::new(
+                model,
+                &TrendOptions { by, period, compare, level: Level::Subtopics, ..Default::default() },
+            )
+        };
+        Ok(Self {
             model,
             title: "Topics".into(),
-            documents: 0,
-            members: BTreeMap::new(),
-            reasons: BTreeMap::new(),
-            unmatched: Shortlist::default(),
-            confidences: [0; BANDS],
+            options: options.clone(),
+            members: Members::default(),
             sample: Sample::default(),
-            timeline: Timeline::default(),
-            labels: Labels::default(),
-            random: Xoshiro256PlusPlus::seed_from_u64(0),
-        }
+            by_period: counter(None, period, periods)?,
+            by_group: by.map(|by| counter(Some(by), None, groups)).transpose()?,
+            labels: Labels::new(model)?,
+        })
     }
 
     /// Sets the page's heading.
@@ -75,7 +78,7 @@ impl<'m> Report<'m> {
             let others = Vec::from_iter(others.map(|(document, _)| document));
             let mut others = self.model.classify_batch(&others, &options)?.into_iter();
             let answers = Vec::from_iter(known.into_iter().filter_map(|answer| answer.or_else(|| others.next())));
-            self.count_all(documents, &answers)?;
+            self.count(documents, &answers)?;
         }
         Ok(())
     }
@@ -89,47 +92,31 @@ impl<'m> Report<'m> {
         }
         for (documents, answers) in documents.chunks(MAX_DOTS).zip(answers.chunks(MAX_DOTS)) {
             self.sample.add(self.model, documents)?;
-            self.count_all(documents, answers)?;
+            self.count(documents, answers)?;
         }
         Ok(())
     }
 
-    fn count_all(&mut self, documents: &[Document], answers: &[Answer<'m>]) -> Result<()> {
+    fn count(&mut self, documents: &[Document], answers: &[Answer<'m>]) -> Result<()> {
         for (document, answer) in documents.iter().zip(answers) {
-            self.count(document, answer);
+            self.members.add(document, answer);
             self.sample.count(answer);
-            self.timeline.add(document.date, answer.topic_id);
             self.labels.add(document, answer);
+            self.by_period.count(document, answer)?;
+            self.by_group.as_mut().map(|counter| counter.count(document, answer)).transpose()?;
         }
         Ok(())
     }
 
     /// Lays out the map and gives the page.
     pub fn finish(mut self) -> Result<String> {
-        let labels = std::mem::take(&mut self.labels).finish(self.model)?;
+        let ReportOptions { by, period, compare } = &self.options;
+        let is_wanted = period.is_some() || (compare.is_some() && by.is_none());
+        let timeline = Timeline::new(self.model, &self.by_period, *period, is_wanted)?;
+        let groups = by.as_deref().zip(self.by_group.as_ref());
+        let groups = groups.map(|(by, counter)| GroupTable::new(self.model, by, counter)).transpose()?;
+        let labels = self.labels.finish()?;
         let map = Map::new(&self.sample, self.model)?;
-        Ok(Page::new(&self, map, labels).to_string())
-    }
-
-    fn count(&mut self, document: &Document, answer: &Answer<'m>) {
-        self.documents += 1;
-        let entry = || Entry::new(document, answer);
-        if let Some(reason) = answer.reason {
-            *self.reasons.entry(reason.as_str()).or_default() += 1;
-            return self.unmatched.offer(self.random.r#gen(), entry);
-        }
-        self.confidences[((answer.confidence * BANDS as f32) as usize).min(BANDS - 1)] += 1;
-        let topic = (answer.best.topic_id, answer.confidence);
-        for (id, confidence) in std::iter::once(topic).chain(answer.subtopic_id.zip(answer.subtopic_confidence)) {
-            let members = self.members.entry(id).or_default();
-            members.size += 1;
-            members.confidence_sum += f64::from(confidence);
-            members.typical.offer(answer.similarity * confidence, entry);
-        }
-        // Highest for a text torn between two topics, rather than one that is vague among many. Below all of those
-        // come the texts that lie furthest from the centre.
-        let torn = |rival: Choice| rival.confidence * rival.confidence / answer.confidence;
-        let doubt = rival(answer).map_or(-1.0 - answer.similarity, torn);
-        self.members.entry(topic.0).or_default().borderline.offer(doubt, entry);
+        Ok(Page::new(self.model, &self.title, &self.members, map, timeline, groups, labels).to_string())
     }
 }

@@ -57,24 +57,6 @@ impl Chart {
         }
     }
 
-    /// Documents in `slots` bars, of which the first stands between 0 and 1.
-    pub fn histogram(
-        name: &'static str,
-        slots: usize,
-        bars: impl Iterator<Item = (usize, String, usize)>,
-        across: Vec<(f64, String)>,
-    ) -> Self {
-        let point = |(slot, name, documents): (usize, String, usize)| Point {
-            x: slot as f64 + 0.5,
-            y: documents as f64,
-            name,
-            value: counted(documents, "document"),
-        };
-        let points = bars.filter(|(_, _, documents)| *documents > 0).map(point).collect();
-        let chart = Self::new([name, "Documents"], points, 0.0..=slots as f64, across, true);
-        Self { bar: Some(84.0 / slots as f64), ..chart }
-    }
-
     /// A line over whole numbers, with the one that was chosen marked.
     fn curve(names: [&'static str; 2], points: Vec<Point>, chosen: usize, note: String) -> Self {
         let end = points.iter().map(|point| point.x).fold(1.0, f64::max);
@@ -94,28 +76,39 @@ impl Chart {
         Self::curve(["Dimension", "Singular value"], axes.iter().map(point).collect(), dims, format!("{dims} kept"))
     }
 
-    pub fn counts(scores: &[CountScore]) -> Option<Self> {
-        let best = scores.iter().max_by(|a, b| a.score.total_cmp(&b.score))?.topics;
+    /// The scores, with a mark at the number of `topics` that the model has now.
+    pub fn counts(scores: &[CountScore], topics: usize) -> Option<Self> {
         let point = |count: &CountScore| Point {
             x: count.topics as f64,
             y: count.score.into(),
             name: count.topics.to_string(),
             value: format!("{:.2}", count.score),
         };
-        Some(Self::curve(["Topics", "Score"], scores.iter().map(point).collect(), best, format!("best at {best}")))
+        let points = scores.iter().map(point).collect();
+        (!scores.is_empty()).then(|| Self::curve(["Topics", "Score"], points, topics, counted(topics, "topic")))
     }
 
     /// `bands` counts documents in equal steps of confidence.
     pub fn confidences(bands: &[usize]) -> Self {
         let edge = |band: usize| 100 * band / bands.len();
-        let bar = |(band, &documents)| (band, format!("{}–{}%", edge(band), edge(band + 1)), documents);
+        let point = |(band, &documents): (usize, &usize)| Point {
+            x: band as f64 + 0.5,
+            y: documents as f64,
+            name: format!("{}–{}%", edge(band), edge(band + 1)),
+            value: counted(documents, "document"),
+        };
+        let points = bands.iter().enumerate().filter(|(_, documents)| **documents > 0).map(point).collect();
         let tick = |quarter: usize| ((quarter * bands.len()) as f64 / 4.0, format!("{}%", 25 * quarter));
-        Self::histogram("Confidence", bands.len(), bands.iter().enumerate().map(bar), (0..=4).map(tick).collect())
+        let (range, ticks) = (0.0..=bands.len() as f64, (0..=4).map(tick).collect());
+        Self {
+            bar: Some(84.0 / bands.len() as f64),
+            ..Self::new(["Confidence", "Documents"], points, range, ticks, true)
+        }
     }
 }
 
 /// The least of 1, 2 or 5 times a power of ten that reaches `least`.
-fn round_step(least: f64) -> f64 {
+pub fn round_step(least: f64) -> f64 {
     let power = 10_f64.powf(least.log10().floor());
     [1.0, 2.0, 5.0].into_iter().find(|factor| factor * power >= least).unwrap_or(10.0) * power
 }

@@ -3,16 +3,17 @@
 use serde::Serialize;
 
 use super::format::percent;
+use super::privacy::{shown_id, shown_link};
 use crate::{Answer, Choice, Document, excerpt};
 
-/// Longer ids and addresses are no use to a reader, and would swell the page.
-const MAX_ID_BYTES: usize = 120;
-const MAX_URL_BYTES: usize = 500;
+/// A longer first line is a sentence, not a heading.
 const MAX_HEADING_BYTES: usize = 120;
+/// A longer label is free text, and would swell the page.
+const MAX_LABEL_CHARS: usize = 80;
 /// The topics to list in an answer: the document's own, and the runner-up.
 pub const TOP: usize = 2;
 /// A topic that is less likely than this is not worth naming.
-const LEAST_RIVAL: f32 = 0.01;
+const MIN_RUNNER_UP: f32 = 0.01;
 
 #[derive(Serialize)]
 pub struct Entry<'m> {
@@ -22,32 +23,33 @@ pub struct Entry<'m> {
     pub text: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub url: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     pub topic_id: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subtopic_id: Option<u32>,
     /// The confidence in words, or why there is no topic.
-    pub verdict: String,
+    pub confidence: String,
     #[serde(skip)]
-    pub rival: Option<Choice<'m>>,
+    pub runner_up: Option<Choice<'m>>,
 }
 
 impl<'m> Entry<'m> {
     pub fn new(document: &Document, answer: &Answer<'m>) -> Self {
         let title = document.title.as_deref().or_else(|| heading(&document.text)).unwrap_or_default().trim();
-        // Any other scheme could run a script when followed.
-        let is_web = |url: &&String| url.starts_with("https://") || url.starts_with("http://");
         Self {
-            id: shortened(&document.id),
+            id: shown_id(&document.id),
             title: excerpt(title),
             text: excerpt(body(&document.text, title)),
-            url: document.url.as_ref().filter(is_web).filter(|url| url.len() <= MAX_URL_BYTES).cloned(),
+            url: document.url.as_deref().and_then(shown_link),
+            label: document.usable_label().map(|label| label.chars().take(MAX_LABEL_CHARS).collect()),
             topic_id: answer.topic_id,
             subtopic_id: answer.subtopic_id,
-            verdict: match answer.reason {
+            confidence: match answer.reason {
                 Some(reason) => reason.to_string(),
                 None => format!("{} confidence", percent(f64::from(answer.confidence))),
             },
-            rival: rival(answer),
+            runner_up: runner_up(answer),
         }
     }
 
@@ -57,9 +59,9 @@ impl<'m> Entry<'m> {
 }
 
 /// The best topic that a document did not get, if that had a chance.
-pub fn rival<'m>(answer: &Answer<'m>) -> Option<Choice<'m>> {
+pub fn runner_up<'m>(answer: &Answer<'m>) -> Option<Choice<'m>> {
     let mut others = answer.top.iter().filter(|choice| Some(choice.topic_id) != answer.topic_id);
-    others.next().filter(|choice| choice.confidence >= LEAST_RIVAL).copied()
+    others.next().filter(|choice| choice.confidence >= MIN_RUNNER_UP).copied()
 }
 
 /// A short first line that stands apart from the text below it, and is no sentence or greeting.
@@ -75,33 +77,30 @@ fn body<'t>(text: &'t str, title: &str) -> &'t str {
     if first.trim() == title { rest } else { text }
 }
 
-/// Keeps the end, where paths and addresses differ.
-fn shortened(id: &str) -> String {
-    match id.len().saturating_sub(MAX_ID_BYTES) {
-        0 => id.to_owned(),
-        excess => format!("…{}", &id[id.ceil_char_boundary(excess)..]),
-    }
-}
-
-/// The `N` entries with the highest scores, no two of which read alike. Of equals, the earlier wins.
+/// The entries with the highest scores, no two of which read alike. Of equals, the earlier wins.
 #[derive(Default)]
-pub struct Shortlist<'m, const N: usize>(Vec<(f32, Entry<'m>)>);
+pub struct Shortlist<'m>(Vec<(f32, Entry<'m>)>);
 
-impl<'m, const N: usize> Shortlist<'m, N> {
-    pub fn offer(&mut self, score: f32, entry: impl FnOnce() -> Entry<'m>) {
+impl<'m> Shortlist<'m> {
+    /// Keeps `most` entries at most.
+    pub fn offer(&mut self, most: usize, score: f32, entry: impl FnOnce() -> Entry<'m>) {
         let place = self.0.partition_point(|(kept, _)| *kept >= score);
-        if place == N {
+        if place >= most {
             return;
         }
         let entry = entry();
         if !self.0[..place].iter().any(|(_, kept)| kept.reads_like(&entry)) {
             self.0.retain(|(_, kept)| !kept.reads_like(&entry));
             self.0.insert(place, (score, entry));
-            self.0.truncate(N);
+            self.truncate(most);
         }
     }
 
-    pub fn entries(&self) -> impl Iterator<Item = &Entry<'m>> {
+    pub fn truncate(&mut self, most: usize) {
+        self.0.truncate(most);
+    }
+
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = &Entry<'m>> {
         self.0.iter().map(|(_, entry)| entry)
     }
 }

@@ -14,11 +14,6 @@ pub fn counted(number: impl Borrow<usize>, noun: &str) -> String {
     format!("{} {noun}{}", count(number.borrow()), if *number.borrow() == 1 { "" } else { "s" })
 }
 
-/// `part / whole`, or 0 of nothing.
-pub fn share(part: usize, whole: usize) -> f64 {
-    part as f64 / whole.max(1) as f64
-}
-
 /// "7.5%", "42%". Some is never rounded to none, nor nearly all to all.
 pub fn percent(share: impl Borrow<f64>) -> String {
     match 100.0 * share.borrow() {
@@ -27,6 +22,27 @@ pub fn percent(share: impl Borrow<f64>) -> String {
         percent if (99.5..100.0).contains(&percent) => ">99%".into(),
         percent => format!("{percent:.0}%"),
     }
+}
+
+/// A count in at most four characters, for a small cell: "9999", "12k".
+pub fn short(number: impl Borrow<usize>) -> String {
+    match *number.borrow() {
+        number @ ..10_000 => number.to_string(),
+        number @ ..1_000_000 => format!("{}k", number / 1000),
+        number => format!("{}M", number / 1_000_000),
+    }
+}
+
+/// A mean with two decimals, or with three significant digits if it is under 1.
+pub fn mean(mean: impl Borrow<f64>) -> String {
+    let mean = *mean.borrow();
+    let decimals = if mean == 0.0 { 2 } else { (2.0 - mean.abs().log10().floor()).clamp(2.0, 12.0) as usize };
+    format!("{mean:.decimals$}")
+}
+
+/// A difference of two shares in percentage points, with its sign: "+7.5".
+pub fn points(difference: impl Borrow<f64>) -> String {
+    format!("{:+.1}", 100.0 * difference.borrow())
 }
 
 #[cfg(test)]

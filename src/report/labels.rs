@@ -1,78 +1,69 @@
 //! How the topics compare with the labels that documents came with.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::format::share;
-use crate::evaluate::{Evaluation, Evaluator};
-use crate::{Answer, Document, Model, Result, Topic};
+use super::entry::{Entry, Shortlist};
+use super::matrix::Matrix;
+use crate::evaluate::{EvaluateOptions, Evaluation, Level, ModelEvaluator};
+use crate::{Answer, Document, Model, Result};
 
 /// With more, the column holds something other than classes.
 pub const MAX_LABELS: usize = 500;
-/// A larger confusion matrix can't be read, and would swell the page.
-const MAX_CELLS: usize = 25_000;
+/// The documents that are kept of each label in each topic, at first.
+const EXAMPLES: usize = 50;
+/// Past this many examples in all, which is about 10 MB, each list is halved.
+const MAX_EXAMPLES: usize = 20_000;
 
-#[derive(Default)]
-pub struct Labels {
-    distinct: BTreeSet<String>,
-    evaluator: Evaluator,
+pub struct Labels<'m> {
+    model: &'m Model,
+    /// Taken at the end.
+    evaluator: Option<ModelEvaluator<'m>>,
+    /// The most confident answers, by label and by the id of the subtopic or topic.
+    examples: BTreeMap<String, BTreeMap<Option<u32>, Shortlist<'m>>>,
+    kept: usize,
+    /// How long a list of examples may be.
+    most: usize,
 }
 
-pub enum Comparison<'m> {
+pub enum Agreement<'r> {
     NoLabels,
     TooManyLabels,
-    Scored(Box<Evaluation>, Option<Matrix<'m>>),
+    Scored(Box<Evaluation>, Matrix<'r>),
 }
 
-/// The confusion matrix.
-pub struct Matrix<'m> {
-    /// None stands for no topic.
-    pub columns: Vec<Option<&'m Topic>>,
-    /// Each label with its cells.
-    pub rows: Vec<(String, Vec<Cell>)>,
-}
-
-pub struct Cell {
-    pub documents: usize,
-    /// Of its row.
-    pub share: f64,
-    /// Whether the column's topic stands for the row's label.
-    pub paired: bool,
-}
-
-impl Labels {
-    pub fn add(&mut self, document: &Document, answer: &Answer) {
-        let Some(label) = document.usable_label().filter(|_| self.distinct.len() <= MAX_LABELS) else { return };
-        if !self.distinct.contains(label) {
-            self.distinct.insert(label.to_owned());
-        }
-        self.evaluator.add(label, answer.topic, Some(answer.best.topic), answer.best.confidence);
+impl<'m> Labels<'m> {
+    pub fn new(model: &'m Model) -> Result<Self> {
+        let evaluator = Some(ModelEvaluator::new(model, None, &EvaluateOptions::default())?);
+        Ok(Self { model, evaluator, examples: BTreeMap::new(), kept: 0, most: EXAMPLES })
     }
 
-    pub fn finish(self, model: &Model) -> Result<Comparison<'_>> {
-        Ok(match self.distinct.len() {
-            0 => Comparison::NoLabels,
-            labels @ ..=MAX_LABELS => {
-                let evaluation = self.evaluator.finish(model.topics().iter().map(|topic| &topic.name))?;
-                let matrix = (labels * model.topics().len() <= MAX_CELLS).then(|| Matrix::new(&evaluation, model));
-                Comparison::Scored(Box::new(evaluation), matrix)
+    pub fn add(&mut self, document: &Document, answer: &Answer<'m>) {
+        let Some(label) = document.usable_label().filter(|_| self.examples.len() <= MAX_LABELS) else { return };
+        self.evaluator.iter_mut().for_each(|evaluator| evaluator.count(label, answer));
+        let list = self.examples.entry(label.to_owned()).or_default().entry(Level::Subtopics.id(answer)).or_default();
+        self.kept -= list.entries().len();
+        list.offer(self.most, answer.subtopic_confidence.unwrap_or(answer.confidence), || Entry::new(document, answer));
+        self.kept += list.entries().len();
+        if self.kept > MAX_EXAMPLES && self.most > 1 {
+            (self.most, self.kept) = (self.most / 2, 0);
+            for list in self.examples.values_mut().flat_map(BTreeMap::values_mut) {
+                list.truncate(self.most);
+                self.kept += list.entries().len();
             }
-            _ => Comparison::TooManyLabels,
-        })
+        }
     }
-}
 
-impl<'m> Matrix<'m> {
-    fn new(evaluation: &Evaluation, model: &'m Model) -> Self {
-        let confusion = &evaluation.scores.confusion;
-        let named = |name: &Option<String>| model.topics().iter().find(|topic| Some(&topic.name) == name.as_ref());
-        let rows = evaluation.scores.classes.iter().zip(&confusion.counts).map(|(class, counts)| {
-            let cells = counts.iter().zip(&confusion.topics).map(|(&documents, topic)| Cell {
-                documents,
-                share: share(documents, class.support),
-                paired: topic.is_some() && *topic == class.topic,
-            });
-            (class.label.clone(), cells.collect())
-        });
-        Self { columns: confusion.topics.iter().map(named).collect(), rows: rows.collect() }
+    pub fn finish(&mut self) -> Result<Agreement<'_>> {
+        Ok(match (self.evaluator.take(), self.examples.len()) {
+            (None, _) | (_, 0) => Agreement::NoLabels,
+            (Some(evaluator), ..=MAX_LABELS) => {
+                let evaluation = evaluator.finish()?;
+                let examples =
+                    self.examples.values().map(|lists| lists.values().flat_map(Shortlist::entries).collect());
+                let matrix = Matrix::new(self.model, &evaluation, examples.collect());
+                Agreement::Scored(Box::new(evaluation), matrix)
+            }
+            _ => Agreement::TooManyLabels,
+        })
     }
 }

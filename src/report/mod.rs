@@ -17,14 +17,20 @@
 //! ```
 
 mod builder;
+mod changes;
 mod chart;
+mod data;
 mod entry;
 pub(crate) mod format;
+mod groups;
 mod labels;
 mod map;
+mod matrix;
 mod page;
+mod privacy;
 mod style;
 mod timeline;
+mod topics;
 
-pub use builder::Report;
-pub use style::{STYLESHEET, topic_class};
+pub use builder::{Report, ReportOptions};
+pub(crate) use style::{STYLESHEET, topic_class};

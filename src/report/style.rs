@@ -9,10 +9,11 @@ const SHAPES: u32 = 5;
 
 /// The classes of [`STYLESHEET`] that give a `mark` or a `bar`, on the same element or inside it, a topic's colour and
 /// shape. Fifty ids in a row all differ in one or the other, so that colour is never the only sign.
-///
-/// ```
-/// assert_eq!(latenta::report::topic_class(12), "colour-2 shape-3");
-/// ```
 pub fn topic_class(id: u32) -> String {
     format!("colour-{} shape-{}", id % COLOURS, (id % SHAPES + id / COLOURS) % SHAPES)
+}
+
+/// The class of a topic; none, which gives grey, for no topic.
+pub fn class_of(id: Option<u32>) -> String {
+    id.map(topic_class).unwrap_or_default()
 }

@@ -1,159 +1,188 @@
-//! Topics over time.
+//! Topics over time, by each period that the reader can pick.
 
-use std::collections::BTreeMap;
+use std::fmt::Write;
 
-use jiff::Timestamp;
-use jiff::tz::Offset;
+use super::changes::{ChangeList, Name};
+use super::chart::round_step;
+use super::format::{count, percent};
+use crate::evaluate::Level;
+use crate::stats::Proportion;
+use crate::trends::{Peak, Period, Slice, TrendCounter, Trends};
+use crate::{Error, Model, Result};
 
-use super::chart::Chart;
+/// A period is offered if it gives at most this many bars: over ten years of weeks.
+const MAX_OFFERED_BARS: usize = 600;
+/// One that the user asks for may give more: over five years of days.
+const MAX_BARS: usize = 2000;
+/// A period with under this share of the mean number of documents is drawn faintly, and doesn't set the scale of shares.
+const THIN: f64 = 0.25;
+/// The peaks that are listed, of topics and again of subtopics.
+const PEAKS: usize = 6;
 
-/// As many bars as can be told apart on a phone.
-const MAX_PERIODS: i64 = 60;
-/// Past this many counts, only days are told apart, so that memory stays small.
-const MAX_HOURLY: usize = 100_000;
+pub struct Timeline<'m> {
+    pub views: Vec<View<'m>>,
+    /// The period that the page opens with.
+    pub period: Period,
+    /// The clearest peaks in any of the views, each with when it was.
+    pub peaks: Vec<(Name<'m>, String, Peak<'m>)>,
+    pub undated: usize,
+    pub stray_dates: usize,
+}
 
-/// Counts the dated documents that have a topic, by the hour since 1970 and the topic's id.
+/// The documents by one length of period.
+pub struct View<'m> {
+    pub period: Period,
+    pub changes: Option<ChangeList<'m>>,
+    /// How many periods there are from the first to the last.
+    pub bars: usize,
+    /// Each period that has documents, with its bar and its name.
+    pub rows: Vec<(usize, String, Slice)>,
+    pub total: Bars,
+    /// The largest topic first.
+    pub series: Vec<Series<'m>>,
+}
+
+/// One topic's chart.
+pub struct Series<'m> {
+    pub name: Name<'m>,
+    /// Its column in a slice.
+    pub column: usize,
+    pub shares: Bars,
+    pub counts: Bars,
+    /// When it was, and the peak.
+    pub peak: Option<(String, Peak<'m>)>,
+}
+
+/// SVG paths in a box one unit wide for each bar, and 100 high.
 #[derive(Default)]
-pub struct Timeline(BTreeMap<(i64, u32), usize>);
-
-/// A chart for each topic, all over the same periods.
-pub struct History {
-    pub period: &'static str,
-    /// How many documents the charts count, and how many are dated too far from the rest.
-    pub shown: usize,
-    pub strays: usize,
-    /// By the topic's id.
-    pub charts: BTreeMap<u32, Chart>,
+pub struct Bars {
+    /// The value at the top of the box.
+    pub top: String,
+    pub plain: String,
+    pub faint: String,
+    pub peak: String,
 }
 
-impl Timeline {
-    pub fn add(&mut self, date: Option<Timestamp>, topic: Option<u32>) {
-        let Some((date, topic)) = date.zip(topic) else { return };
-        let hour = date.as_second().div_euclid(3600);
-        let hour = if self.0.len() < MAX_HOURLY { hour } else { hour - hour.rem_euclid(24) };
-        *self.0.entry((hour, topic)).or_default() += 1;
-    }
-
-    /// None unless the dates span two periods.
-    pub fn history(&self) -> Option<History> {
-        let (start, end) = self.span()?;
-        let fits = |period: &Period| period.index(end) - period.index(start) < MAX_PERIODS;
-        let period = Period::ALL.into_iter().find(fits).unwrap_or(Period::Year);
-        let (first, last) = (period.index(start), period.index(end));
-        let (mut topics, mut shown) = (BTreeMap::<u32, BTreeMap<usize, (i64, usize)>>::new(), 0);
-        for (&(hour, topic), &documents) in self.0.range((start, 0)..=(end, u32::MAX)) {
-            let slot = (period.index(hour) - first) as usize;
-            topics.entry(topic).or_default().entry(slot).or_insert((hour, 0)).1 += documents;
-            shown += documents;
-        }
-        let slots = (last - first + 1) as usize;
-        let chart = |(topic, bars): (u32, BTreeMap<usize, (i64, usize)>)| {
-            let bars = bars.into_iter().map(|(slot, (hour, documents))| (slot, period.label(hour), documents));
-            let ends = vec![(0.0, period.label(start)), (slots as f64, period.label(end))];
-            (topic, Chart::histogram("Period", slots, bars, ends))
+impl<'m> Timeline<'m> {
+    /// None unless the dates span two periods, which is an error if the timeline `is_wanted`.
+    pub fn new(
+        model: &'m Model,
+        counter: &TrendCounter<'m>,
+        asked: Option<Period>,
+        is_wanted: bool,
+    ) -> Result<Option<Self>> {
+        let (mut periods, default) = (counter.periods(), counter.trends(asked, Level::Topics)?);
+        let Some(&(period, bars)) = periods.iter().find(|(period, _)| Some(*period) == default.period) else {
+            let (value, rule) = match default.period {
+                _ if !is_wanted => return Ok(None),
+                Some(period) => (period.to_string(), "short enough to divide the documents' dates in two"),
+                None => ("given".into(), "left out, as no document has a date; or name the date column"),
+            };
+            return Err(Error::invalid("period", value, rule));
         };
-        (slots > 1).then(|| History {
-            period: period.name(),
-            shown,
-            strays: self.0.values().sum::<usize>() - shown,
-            charts: topics.into_iter().map(chart).collect(),
-        })
-    }
-
-    /// The first and last hour to show. A few wrong dates, such as 1970, must not squeeze the rest into one bar, so
-    /// the outer 2% at each end count only if they lie within the length of the rest.
-    fn span(&self) -> Option<(i64, i64)> {
-        let outer = self.0.values().sum::<usize>() / 50;
-        let inside = |hours: &mut dyn Iterator<Item = (&(i64, u32), &usize)>| {
-            let mut passed = 0;
-            let mut running = hours.map(|(&(hour, _), documents)| {
-                passed += documents;
-                (hour, passed)
-            });
-            running.find(|&(_, passed)| passed > outer).map(|(hour, _)| hour)
-        };
-        let (low, high) = (inside(&mut self.0.iter())?, inside(&mut self.0.iter().rev())?);
-        let near = self.0.range((2 * low - high, 0)..=(2 * high - low, u32::MAX)).map(|(&(hour, _), _)| hour);
-        near.clone().next().zip(near.clone().next_back())
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Period {
-    Hour,
-    Day,
-    Week,
-    Month,
-    Quarter,
-    Year,
-}
-
-impl Period {
-    const ALL: [Self; 6] = [Self::Hour, Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year];
-
-    fn name(self) -> &'static str {
-        ["hour", "day", "week", "month", "quarter", "year"][self as usize]
-    }
-
-    /// Numbers the periods in order. Weeks start on Monday, and 1970 began on a Thursday.
-    fn index(self, hour: i64) -> i64 {
-        let month = || 12 * i64::from(civil(hour).year()) + i64::from(civil(hour).month() - 1);
-        match self {
-            Self::Hour => hour,
-            Self::Day => hour.div_euclid(24),
-            Self::Week => (hour.div_euclid(24) + 3).div_euclid(7),
-            Self::Month => month(),
-            Self::Quarter => month().div_euclid(3),
-            Self::Year => month().div_euclid(12),
+        if bars > MAX_BARS && asked.is_some() {
+            let rule = format!("longer: a chart holds {MAX_BARS} periods, and these dates span {bars}");
+            return Err(Error::invalid("period", period, rule));
         }
-    }
+        periods.retain(|&(other, bars)| other == period || bars <= MAX_OFFERED_BARS);
 
-    /// The name of the period that holds `hour`. A week is named by its Monday.
-    fn label(self, hour: i64) -> String {
-        let time = civil(hour);
-        match self {
-            Self::Hour => time.strftime("%-d %b %H:00").to_string(),
-            Self::Day => time.strftime("%-d %b %Y").to_string(),
-            Self::Week => Self::Day.label((self.index(hour) * 7 - 3) * 24),
-            Self::Month => time.strftime("%b %Y").to_string(),
-            Self::Quarter => format!("Q{} {}", (time.month() + 2) / 3, time.year()),
-            Self::Year => time.year().to_string(),
+        let (mut views, mut peaks) = (Vec::new(), Vec::new());
+        for (period, bars) in periods {
+            let topics = counter.trends(Some(period), Level::Topics)?;
+            let subtopics =
+                model.has_subtopics().then(|| counter.trends(Some(period), Level::Subtopics)).transpose()?;
+            let fine_changes = subtopics.as_ref().map_or(&[][..], |trends| &trends.changes);
+            views.push(View::new(
+                model,
+                period,
+                bars,
+                &topics,
+                ChangeList::new(model, &topics.changes, fine_changes, label),
+            ));
+            peaks.extend(topics.peaks.into_iter().chain(subtopics.into_iter().flat_map(|trends| trends.peaks)));
         }
+        let Trends { undated, stray_dates, .. } = default;
+        Ok(Some(Self { views, period, peaks: clearest(model, peaks), undated, stray_dates }))
     }
 }
 
-fn civil(hour: i64) -> jiff::civil::DateTime {
-    Offset::UTC.to_datetime(Timestamp::from_second(hour * 3600).unwrap_or(Timestamp::MIN))
+/// The clearest peak of each topic, for the first few topics and then the first few subtopics.
+fn clearest<'m>(model: &'m Model, mut peaks: Vec<Peak<'m>>) -> Vec<(Name<'m>, String, Peak<'m>)> {
+    peaks.sort_by(|a, b| b.z_score.total_cmp(&a.z_score));
+    let mut seen = std::collections::BTreeSet::new();
+    peaks.retain(|peak| seen.insert(peak.topic_id));
+    let is_topic = |peak: &Peak| peak.topic_id.is_none_or(|id| model.topics().iter().any(|topic| topic.id == id));
+    let (topics, subtopics): (Vec<_>, Vec<_>) = peaks.into_iter().partition(is_topic);
+    let listed = topics.into_iter().take(PEAKS).chain(subtopics.into_iter().take(PEAKS));
+    listed.map(|peak| (Name::new(model, peak.topic_id), label(&peak.period), peak)).collect()
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// "2024-W10" as "week of 4 Mar 2024", and "2024-01..2024-03" as "Jan 2024 to Mar 2024".
+fn label(name: &str) -> String {
+    let one = |name: &str| match Period::parse(name) {
+        Some((Period::Week, index)) => format!("week of {}", Period::Week.label(index)),
+        Some((period, index)) => period.label(index),
+        None => name.into(),
+    };
+    Vec::from_iter(name.split("..").map(one)).join(" to ")
+}
 
-    fn history(dates: impl IntoIterator<Item = String>) -> Option<History> {
-        let mut timeline = Timeline::default();
-        dates.into_iter().for_each(|date| timeline.add(Some(date.parse().unwrap()), Some(0)));
-        timeline.history()
+impl<'m> View<'m> {
+    fn new(
+        model: &'m Model,
+        period: Period,
+        bars: usize,
+        trends: &Trends<'m>,
+        changes: Option<ChangeList<'m>>,
+    ) -> Self {
+        let dated = || trends.slices.iter().filter_map(|slice| Some((slice.period?, slice)));
+        let first = dated().next().map_or(0, |(index, _)| index);
+        let rows = Vec::from_iter(
+            dated().map(|(index, slice)| ((index - first) as usize, period.label(index), slice.clone())),
+        );
+        let all = Slice::sum(dated().map(|(_, slice)| slice), trends.topics.len());
+        let is_thin = |documents: usize| (documents as f64) < THIN * all.documents as f64 / rows.len() as f64;
+
+        let mut columns = Vec::from_iter((0..trends.topics.len()).filter(|&column| all.of(column).count > 0));
+        columns.sort_by_key(|&column| (trends.topics[column].is_none(), std::cmp::Reverse(all.of(column).count)));
+        let series = columns.into_iter().map(|column| {
+            let id = trends.topics[column].map(|topic| topic.id);
+            let peak = trends.peaks.iter().find(|peak| peak.topic_id == id);
+            let peak_bar = peak.and_then(|peak| Period::parse(&peak.period)).map(|(_, index)| (index - first) as usize);
+            let values = |value: fn(Proportion) -> f64| {
+                rows.iter().map(move |(bar, _, slice)| (*bar, value(slice.of(column)), slice))
+            };
+            let shares = values(Proportion::share).map(|(bar, share, slice)| (bar, share, is_thin(slice.documents)));
+            let counts = values(|own| own.count as f64).map(|(bar, count, _)| (bar, count, false));
+            Series {
+                name: Name::new(model, id),
+                column,
+                shares: Bars::new(shares.collect(), peak_bar, true),
+                counts: Bars::new(counts.collect(), peak_bar, false),
+                peak: peak.map(|peak| (label(&peak.period), peak.clone())),
+            }
+        });
+        let totals = rows.iter().map(|(bar, _, slice)| (*bar, slice.documents as f64, false));
+        Self { period, changes, bars, total: Bars::new(totals.collect(), None, false), series: series.collect(), rows }
     }
+}
 
-    #[test]
-    fn the_period_suits_the_span() {
-        let period = |end: &str| history(["2024-01-01T00:00Z".into(), format!("{end}T05:00Z")]).unwrap().period;
-        let ends = ["2024-01-01", "2024-02-10", "2024-12-31", "2027-01-01", "2035-01-01", "2300-01-01"];
-        assert_eq!(ends.map(period), ["hour", "day", "week", "month", "quarter", "year"]);
-        assert!(history(["2024-01-01T00:00Z".into(), "2024-01-01T00:30Z".into()]).is_none());
-    }
-
-    #[test]
-    fn a_stray_date_is_counted_apart() {
-        let march = (0..93).map(|index| format!("2024-03-{:02}T12:00Z", 1 + index % 31));
-        let history = history(march.chain(["1970-01-01T00:00Z".into()])).unwrap();
-        assert_eq!((history.period, history.shown, history.strays), ("day", 93, 1));
-    }
-
-    #[test]
-    fn a_week_is_named_by_its_monday() {
-        let sunday = "2024-03-10T23:00Z".parse::<Timestamp>().unwrap().as_second() / 3600;
-        assert_eq!([sunday, sunday + 1].map(|hour| Period::Week.label(hour)), ["4 Mar 2024", "11 Mar 2024"]);
+impl Bars {
+    /// `values` gives each bar's place, its height, and whether it is faint.
+    fn new(values: Vec<(usize, f64, bool)>, peak: Option<usize>, are_shares: bool) -> Self {
+        let solid = values.iter().filter(|&&(bar, _, is_faint)| !is_faint || Some(bar) == peak);
+        let highest = solid.map(|&(_, value, _)| value).fold(if are_shares { 0.01 } else { 1.0 }, f64::max);
+        let step = round_step(highest / 5.0).max(if are_shares { 0.01 } else { 1.0 });
+        let top = (highest / step - 1e-9).ceil() * step;
+        let mut bars = Self { top: if are_shares { percent(top) } else { count(top as usize) }, ..Self::default() };
+        for (bar, value, is_faint) in values.into_iter().filter(|&(_, value, _)| value > 0.0) {
+            let path = match (Some(bar) == peak, is_faint) {
+                (true, _) => &mut bars.peak,
+                (_, true) => &mut bars.faint,
+                _ => &mut bars.plain,
+            };
+            let _ = write!(path, "M{bar}.5 100V{:.0}", (100.0 - 100.0 * value / top).clamp(0.0, 99.0));
+        }
+        bars
     }
 }

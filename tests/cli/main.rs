@@ -14,6 +14,7 @@ mod limits;
 mod make;
 mod output;
 mod review;
+mod trends;
 mod usage;
 
 use std::fs;

@@ -1,6 +1,9 @@
 //! Search, vector export and the report.
 
+#[cfg(unix)]
 mod browser;
+#[cfg(unix)]
+mod chromium;
 mod commands;
 mod lsa;
 mod page;
@@ -8,6 +11,7 @@ mod search;
 
 use std::sync::LazyLock;
 
+use latenta::input::{InputOptions, Reader};
 use latenta::{Document, Model};
 
 const NEWS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/news.train.jsonl");
@@ -18,6 +22,18 @@ static SAMPLE: LazyLock<(Vec<Document>, Model)> = LazyLock::new(|| {
     let model = Model::params().fit(&documents).unwrap();
     (documents, model)
 });
+
+/// The sample tickets with all their columns, and a model of them.
+fn tickets() -> &'static (Vec<Document>, Model) {
+    static TICKETS: LazyLock<(Vec<Document>, Model)> = LazyLock::new(|| {
+        let options = InputOptions { keep_fields: true, ..Default::default() };
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/data/tickets.csv");
+        let documents = latenta::input::open([path], &options).unwrap().read_all().unwrap();
+        let model = Model::params().topics(5).subtopics(3).fit(&documents).unwrap();
+        (documents, model)
+    });
+    &TICKETS
+}
 
 fn report(model: &Model, documents: &[Document]) -> String {
     let mut report = latenta::report::Report::new(model);
@@ -36,13 +52,15 @@ fn report_with_markup() -> String {
         document.id += MARKUP;
         document.label = document.label.take().map(|label| label + MARKUP);
         document.title = Some(MARKUP.into());
+        document.fields.insert(MARKUP.into(), format!("{MARKUP}{}", index % 3).into());
         document.url =
             Some(if index % 2 == 0 { "javascript:ran=1".into() } else { format!("https://a.test/{MARKUP}") });
         document.date = Some(format!("2024-03-{:02}T12:00Z", 1 + index % 28).parse().unwrap());
     }
     documents.push(Document::new("blank", "</script>"));
     model.rename(model.topics()[0].id, MARKUP).unwrap();
-    let mut report = latenta::report::Report::new(&model).title(MARKUP);
+    let options = latenta::report::ReportOptions { by: Some(MARKUP.into()), ..Default::default() };
+    let mut report = latenta::report::Report::with_options(&model, &options).unwrap().title(MARKUP);
     report.add(&documents).unwrap();
     report.finish().unwrap()
 }

@@ -1,8 +1,9 @@
-use latenta::report::Report;
+use latenta::report::{Report, ReportOptions};
+use latenta::trends::Period;
 use latenta::{ClassifyOptions, Document, Model};
 use serde_json::Value;
 
-use crate::{MARKUP, SAMPLE, report, report_with_markup};
+use crate::{MARKUP, SAMPLE, report, report_with_markup, tickets};
 
 fn between<'a>(page: &'a str, start: &str, end: &str) -> &'a str {
     let rest = page.split_once(start).unwrap_or_else(|| panic!("the page lacks {start}")).1;
@@ -10,7 +11,7 @@ fn between<'a>(page: &'a str, start: &str, end: &str) -> &'a str {
 }
 
 fn dots(page: &str) -> Vec<Value> {
-    let mut data: Value = serde_json::from_str(between(page, r#"id="map-data">"#, "</script>")).unwrap();
+    let mut data: Value = serde_json::from_str(between(page, r#"id="page-data">"#, "</script>")).unwrap();
     serde_json::from_value(data["dots"].take()).unwrap()
 }
 
@@ -67,7 +68,7 @@ fn many_documents_are_sampled_alike_on_any_threads_and_in_any_batches() {
     };
     let first = page(1, 9000);
     assert!(first == page(3, 700));
-    assert!(first.contains("random sample of 4,000 documents; every count covers all 9,000") && first.len() < 2 << 20);
+    assert!(first.contains("random sample of 4,000 documents; every count covers all 9,000") && first.len() < 3 << 20);
     let late = dots(&first).iter().filter(|dot| dot["id"].as_str().unwrap().parse::<usize>().unwrap() >= 4500).count();
     assert!((1850..2150).contains(&late), "{late} of 4,000 come from the second half");
     // Each text comes 37 times, and is still an example at most once in a topic.
@@ -132,4 +133,83 @@ fn the_smallest_inputs_give_a_whole_page() {
         assert_eq!(if page.contains(r#"id="map""#) { dots(&page).len() } else { 0 }, on_map);
     }
     assert!(report(model, &blank).contains("no known words: 2"));
+}
+
+#[test]
+fn ids_and_links_give_away_no_folder_address_or_password() {
+    let (mut documents, model) = SAMPLE.clone();
+    for (index, document) in documents.iter_mut().enumerate() {
+        document.id = if index % 2 == 0 {
+            format!("kim{index}@larkfield.example")
+        } else {
+            format!("/srv/larkfield/{index}.txt")
+        };
+        document.url = Some(format!("https://kim:larkfield@desk.example/t?id={index}&token=larkfield"));
+    }
+    let page = report(&model, &documents);
+    assert!(
+        !page.contains("larkfield") && page.contains("https://desk.example/t?id=7\"") && page.contains("\"7.txt\"")
+    );
+}
+
+#[test]
+fn the_model_section_agrees_with_the_heading_after_a_merge() {
+    let (documents, mut model) = SAMPLE.clone();
+    let before = model.topics().len();
+    model.merge(&[model.topics()[0].id, model.topics()[1].id]).unwrap();
+    let page = report(&model, &documents);
+    assert_eq!(between(&page, ">Topics</dt><dd>", "<"), (before - 1).to_string());
+    assert!(page.contains(&format!("It has {} topics: there were {before} before", before - 1)));
+    assert!(!between(&page, r#"id="model""#, "</section>").contains(&format!(">{before} topics<")));
+}
+
+#[test]
+fn changes_and_groups_are_those_of_the_labels() {
+    let (documents, model) = tickets();
+    let compare = Some(["2025-Q1".into(), "2025-06".into()]);
+    let options = ReportOptions { by: Some("Rating".into()), period: Some(Period::Week), compare };
+    let mut report = Report::with_options(model, &options).unwrap();
+    report.add(documents).unwrap();
+    let page = report.finish().unwrap();
+    assert!(page.contains(r#"value="week" autocomplete="off" checked"#) && page.contains("From Q1 2025 to Jun 2025"));
+
+    // Each label is one topic, so the figures follow from the file alone.
+    let is_login = |document: &&Document| document.label.as_deref() == Some("login");
+    let share = |months: &[&str]| {
+        let dated =
+            documents.iter().filter(|document| months.contains(&&document.fields["date"].as_str().unwrap()[5..7]));
+        dated.clone().filter(is_login).count() as f64 / dated.count() as f64
+    };
+    let first = between(&page, r#"<tr class="rose">"#, "</strong>");
+    assert!(
+        first.contains("password")
+            && first.ends_with(&format!("{:+.1}", 100.0 * (share(&["06"]) - share(&["01", "02", "03"]))))
+    );
+    let rating = |document: &Document| document.fields["rating"].as_str().unwrap().parse::<f64>().unwrap();
+    let ratings = Vec::from_iter(documents.iter().filter(is_login).map(rating));
+    let mean = format!("<strong>{:.2}</strong>", ratings.iter().sum::<f64>() / ratings.len() as f64);
+    assert!(between(between(&page, r#"class="heat""#, "</table>"), "password", "<tr>").contains(&mean));
+}
+
+#[test]
+fn a_week_long_surge_is_named_among_years_of_dates_and_a_busy_day_is_not() {
+    let (documents, model) = &*SAMPLE;
+    let monday: jiff::Timestamp = "2021-01-04T12:00Z".parse().unwrap();
+    let on = |day: usize, document: &Document| Document {
+        date: Some(monday + jiff::SignedDuration::from_hours(24 * day as i64)),
+        label: None,
+        ..document.clone()
+    };
+    let mut dated = Vec::from_iter((0..1400).map(|index| on(index / 2, &documents[index % documents.len()])));
+    let sport = documents.iter().filter(|document| document.label.as_deref() == Some("sport"));
+    dated.extend(sport.take(28).enumerate().map(|(index, document)| on(70 + index % 7, document)));
+    dated.extend(documents.iter().map(|document| on(400, document)));
+    dated.extend(vec![Document { date: Some(jiff::Timestamp::UNIX_EPOCH), ..documents[0].clone() }; 150]);
+    let page = report(model, &dated);
+    let peaks = between(&page, "<h3>Peaks</h3>", "</ul>");
+    assert!(peaks.contains("week of 15 Mar 2021") && !peaks.contains("2022"), "{peaks}");
+    assert!(
+        page.contains("far from the rest: 150 documents")
+            && !between(&page, r#"id="time""#, "</section>").contains("1970")
+    );
 }

@@ -1,25 +1,12 @@
-// Draws the map and answers the pointer, the keyboard and the search box. Documents' text goes only into text nodes.
-const $ = (selector) => document.querySelector(selector);
-const { dots, subtopics } = JSON.parse($("#map-data").textContent);
-const canvas = $("canvas"), context = canvas.getContext("2d"), tip = $("#tip"), find = $("#find");
-const MARGIN = 28, MAX_ZOOM = 30, MAX_RESULTS = 50, AREA_PER_NAME = 6000;
-
-// The legend says what each topic is called and how it looks. The key null is for no topic.
-const topics = new Map([...document.querySelectorAll("#legend button")].map((button) => {
-  const id = JSON.parse(button.dataset.topic);
-  return [id, { id, button, name: button.querySelector("bdi").textContent, dots: [] }];
-}));
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-for (const dot of dots) {
-  dot.topic = topics.get(dot.topic_id);
-  dot.topic.dots.push(dot);
-  dot.excerpt = [dot.title, dot.text].filter(Boolean).join(" – ");
-}
+// Draws the map, and answers the pointer and the keyboard on it.
+const canvas = $("canvas"), context = canvas.getContext("2d"), tip = $("#tip");
+const MARGIN = 28, MAX_ZOOM = 30, AREA_PER_NAME = 6000;
 
 const view = { zoom: 1, x: 0.5, y: 0.5, width: 0, height: 0 };
+// The chosen topic or subtopic, the dots that a search found, the dot under the pointer, and the one whose card stays open.
 let singled = null, matches = null, pointed = null, selected = null, frame = 0;
 
-const isShown = (dot) => (!singled || dot.topic === singled) && (!matches || matches.has(dot));
+const isShown = (dot) => (!singled || isIn(dot, singled)) && (!matches || matches.has(dot));
 const clamp = (value, low, high) => Math.max(low, Math.min(value, high));
 const quantile = (dots, axis, share) => dots.map((dot) => dot[axis]).sort((a, b) => a - b)[Math.floor(share * dots.length)];
 const scale = (side) => (side - 2 * MARGIN) * view.zoom;
@@ -48,14 +35,15 @@ function draw() {
   [canvas.width, canvas.height] = [view.width * devicePixelRatio, view.height * devicePixelRatio];
   context.scale(devicePixelRatio, devicePixelRatio);
   const page = getComputedStyle(canvas), card = page.getPropertyValue("--card");
-  for (const topic of topics.values()) {
-    const style = getComputedStyle(topic.button.querySelector(".mark"));
-    Object.assign(topic, { colour: style.backgroundColor, corners: corners(style) });
+  for (const button of all("#legend button")) {
+    const style = getComputedStyle(button.querySelector(".mark"));
+    Object.assign(topics.get(JSON.parse(button.dataset.topic)), { colour: style.backgroundColor, corners: corners(style) });
   }
   const radius = clamp(0.2 * Math.sqrt((view.width * view.height * view.zoom) / dots.length), 1.5, 5.5);
   const paint = (dot, radius) => {
-    context.fillStyle = dot.topic.colour;
-    trace(place(dot), dot.topic.corners, radius);
+    const { colour, corners } = topics.get(dot.topic_id);
+    context.fillStyle = colour;
+    trace(place(dot), corners, radius);
     context.fill();
   };
   context.globalAlpha = 0.13;
@@ -64,7 +52,7 @@ function draw() {
   for (const dot of dots) if (isShown(dot)) paint(dot, matches ? radius + 1.5 : radius);
   context.globalAlpha = 1;
   drawNames(page, card);
-  const current = pointed ?? selected;
+  const current = selected ?? pointed;
   if (current) {
     paint(current, radius + 3);
     Object.assign(context, { strokeStyle: page.color, lineWidth: 2 }).stroke();
@@ -73,9 +61,8 @@ function draw() {
 
 // What to name: each topic, or each subtopic of the one singled out.
 function groups() {
-  if (!singled) return [...topics.values()].filter((topic) => topic.id !== null);
-  const within = ([id, name]) => ({ ...singled, name, dots: singled.dots.filter((dot) => dot.subtopic_id === +id) });
-  return singled.dots.some((dot) => dot.subtopic_id in subtopics) ? Object.entries(subtopics).map(within) : [singled];
+  if (!singled) return data.topics.filter((topic) => topic.id !== null);
+  return singled.subtopics.length ? singled.subtopics : [singled];
 }
 
 // The place near a group's middle where its name hides least, with as many of the name's terms as there is room for.
@@ -114,31 +101,26 @@ function drawNames(page, card) {
     context.beginPath();
     context.roundRect(box.left, box.top, box.width, height, height / 2);
     Object.assign(context, { globalAlpha: matches ? 0.5 : 0.88, fillStyle: card }).fill();
-    Object.assign(context, { strokeStyle: name.group.colour, lineWidth: 1 }).stroke();
+    Object.assign(context, { strokeStyle: name.group.root.colour, lineWidth: 1 }).stroke();
     Object.assign(context, { globalAlpha: matches ? 0.6 : 1, fillStyle: page.color });
-    context.fillText(box.text, box.left + box.width / 2, box.top + height / 2 + 0.5);
+    // The isolate keeps the order of a right-to-left name.
+    context.fillText(`\u2068${box.text}\u2069`, box.left + box.width / 2, box.top + height / 2 + 0.5);
   }
   context.globalAlpha = 1;
 }
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-const mark = (dot) => element("i", { className: `mark ${dot.topic.button.className}` });
-
+// A selected document's card stays, whatever the pointer crosses on its way there.
 function showTip() {
-  const dot = pointed ?? selected;
+  const dot = selected ?? pointed;
+  tip.classList.toggle("open", !!selected);
   if (tip.dot !== dot) {
     tip.dot = dot;
     if (!dot) return tip.replaceChildren();
-    const name = [dot.topic.name, subtopics[dot.subtopic_id]].filter(Boolean).join(" › ");
-    const id = element(dot.url ? "a" : "bdi", dot.url ? { href: dot.url, rel: "noreferrer" } : {}, dot.id);
     tip.replaceChildren(
-      element("strong", {}, mark(dot), " ", element("bdi", {}, name)),
-      element("p", { dir: "auto" }, dot.excerpt),
-      element("p", { className: "small muted" }, id, ` · ${dot.verdict}`, dot.words && ` · key words: ${dot.words}`),
+      element("button", { className: "close", ariaLabel: "Close", onclick: () => select(null) }, "×"),
+      element("strong", {}, ...path(topicOf(dot))),
+      element("p", { dir: "auto" }, excerpt(dot)),
+      element("p", { className: "small muted" }, ...facts(dot), dot.words && ` · key words: ${dot.words}`),
     );
   }
   if (!dot) return;
@@ -174,6 +156,12 @@ function select(dot) {
   update();
 }
 
+// Selects a dot and brings its card into view, since on a phone that lies below the map.
+function reveal(dot) {
+  select(dot);
+  if (dot) tip.scrollIntoView({ block: "nearest" });
+}
+
 // Zooms about a place on the canvas, which stays where it is.
 function zoom(factor, [x, y] = selected ? place(selected) : [view.width / 2, view.height / 2]) {
   const before = view.zoom;
@@ -183,35 +171,13 @@ function zoom(factor, [x, y] = selected ? place(selected) : [view.width / 2, vie
   update();
 }
 
-function search() {
-  const words = fold(find.value).split(/\s+/).filter(Boolean);
-  const holds = (dot) => {
-    dot.folded ??= fold(`${dot.excerpt} ${dot.words} ${dot.id}`);
-    return words.every((word) => dot.folded.includes(word));
-  };
-  matches = words.length ? new Set(dots.filter(holds)) : null;
-  const found = matches ? dots.filter(isShown) : [];
-  const result = (dot) => element("button", { onclick: () => select(dot) }, mark(dot), element("bdi", {}, dot.excerpt));
-  $("#results").replaceChildren(...found.slice(0, MAX_RESULTS).map((dot) => element("li", {}, result(dot))));
-  [$("#results").hidden, $("#legend").hidden] = [!matches, !!matches];
-  const among = `${(singled?.dots ?? dots).length.toLocaleString("en")} ${singled ? `in “${singled.name}”` : "on the map"}`;
-  const listed = found.length > MAX_RESULTS ? `; ${MAX_RESULTS} are listed` : "";
-  $("#found").textContent = matches ? `${found.length.toLocaleString("en")} of the ${among}${listed}` : "";
-  select(null);
-}
-
-// Fades all other topics and frames this one, strays aside; null shows everything.
-function single(topic) {
-  singled = topic;
+// Frames a topic's dots, outliers aside; null shows everything.
+function frameTopic(topic) {
   view.zoom = 1;
-  if (topic?.dots.length) {
-    const [xs, ys] = ["x", "y"].map((axis) => [0.05, 0.95].map((share) => quantile(topic.dots, axis, share) / 1e4));
-    const zoom = clamp(0.65 / Math.max(xs[1] - xs[0], ys[1] - ys[0]), 1, 6);
-    Object.assign(view, { zoom, x: (xs[0] + xs[1]) / 2, y: (ys[0] + ys[1]) / 2 });
-  }
-  Object.assign($("#onward"), { hidden: !topic, href: topic?.id === null ? "#unmatched" : `#topic-${topic?.id}` });
-  for (const other of topics.values()) other.button.setAttribute("aria-pressed", other === singled);
-  search();
+  if (!topic?.dots.length) return;
+  const [xs, ys] = ["x", "y"].map((axis) => [0.05, 0.95].map((share) => quantile(topic.dots, axis, share) / 1e4));
+  const zoom = clamp(0.65 / Math.max(xs[1] - xs[0], ys[1] - ys[0]), 1, 6);
+  Object.assign(view, { zoom, x: (xs[0] + xs[1]) / 2, y: (ys[0] + ys[1]) / 2 });
 }
 
 let drag = null;
@@ -223,7 +189,7 @@ canvas.onpointermove = (event) => {
     [view.x, view.y] = [drag.from.x - dx / scale(view.width), drag.from.y - dy / scale(view.height)];
     return update();
   }
-  const dot = under(event, 14);
+  const dot = selected || event.pointerType === "touch" ? null : under(event, 14);
   if (dot === pointed) return;
   pointed = dot;
   update();
@@ -232,7 +198,7 @@ canvas.onpointerleave = () => {
   pointed = null;
   update();
 };
-canvas.onclick = (event) => drag?.moved || select(under(event, 24));
+canvas.onclick = (event) => drag?.moved || reveal(under(event, 24));
 canvas.ondblclick = (event) => zoom(2, [event.offsetX, event.offsetY]);
 // A plain wheel must still scroll the page; a pinch on a trackpad comes as a wheel with Control held.
 canvas.addEventListener("wheel", (event) => {
@@ -253,16 +219,11 @@ canvas.onkeydown = (event) => {
     select(best(place(selected), cost) ?? selected);
   } else if (heading) select(best([view.width / 2, view.height / 2], (dx, dy) => Math.hypot(dx, dy)));
   else if (factor) zoom(factor);
-  else if (event.key === "Escape") {
-    find.value = "";
-    single(null);
-  } else return;
+  else return;
   event.preventDefault();
 };
 
-find.oninput = search;
-for (const topic of topics.values()) topic.button.onclick = () => single(topic === singled ? null : topic);
-for (const button of document.querySelectorAll("[data-zoom]")) button.onclick = () => zoom(+button.dataset.zoom);
+for (const button of all("[data-zoom]")) button.onclick = () => zoom(+button.dataset.zoom);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
 addEventListener("beforeprint", draw);
 new ResizeObserver(draw).observe(canvas);

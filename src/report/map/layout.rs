@@ -10,8 +10,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use wide::f32x4;
 
-use super::Membership;
 use super::neighbours::neighbours;
+use super::sample::Membership;
 use crate::Result;
 use crate::linalg::dense::Dense;
 use crate::lsa::{Dims, Lsa, SparseMatrix};

@@ -4,8 +4,6 @@ mod layout;
 mod neighbours;
 mod sample;
 
-use std::collections::BTreeMap;
-
 use serde::Serialize;
 
 use super::entry::Entry;
@@ -14,42 +12,25 @@ use crate::linalg::kernels::{add_scaled, normalize};
 use crate::{Model, Result};
 pub use sample::{MAX_DOTS, Sample};
 
-/// Where the model put a document.
-#[derive(Clone, Copy)]
-struct Membership {
-    /// The best topic's id, even for a document that was refused it.
-    topic: u32,
-    subtopic: Option<u32>,
-    /// How firmly, from 0 to 1. The root of the confidence, so that even a doubtful model's topics show.
-    hold: f32,
-}
-
-pub struct Map {
-    pub dots: usize,
+pub struct Map<'r> {
+    pub dots: Vec<Dot<'r>>,
+    /// How many documents could have been on the map.
     pub candidates: usize,
-    /// For the page's script; safe inside a `script` element.
-    pub json: String,
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
-    subtopics: BTreeMap<u32, &'a str>,
-    dots: Vec<Dot<'a>>,
-}
-
-#[derive(Serialize)]
-struct Dot<'a> {
+pub struct Dot<'r> {
     /// From 0 to 10,000.
     x: u16,
     y: u16,
     #[serde(flatten)]
-    entry: &'a Entry<'a>,
-    words: &'a str,
+    pub entry: &'r Entry<'r>,
+    pub words: &'r str,
 }
 
-impl Map {
+impl<'r> Map<'r> {
     /// None if no document has a known word.
-    pub fn new(sample: &Sample, model: &Model) -> Result<Option<Self>> {
+    pub fn new(sample: &'r Sample, model: &Model) -> Result<Option<Self>> {
         if sample.kept.is_empty() {
             return Ok(None);
         }
@@ -71,10 +52,6 @@ impl Map {
             entry: &sampled.entry,
             words: &sampled.words,
         });
-        let subtopics = model.topics().iter().flat_map(|topic| &topic.subtopics);
-        let data = Data { subtopics: subtopics.map(|topic| (topic.id, &*topic.name)).collect(), dots: dots.collect() };
-        let json = serde_json::to_string(&data).expect("strings and numbers always serialise");
-        // Without a "<", no text can end the element or open a comment in it.
-        Ok(Some(Self { dots: data.dots.len(), candidates: sample.candidates, json: json.replace('<', "\\u003c") }))
+        Ok(Some(Self { dots: dots.collect(), candidates: sample.candidates }))
     }
 }

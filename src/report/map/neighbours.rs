@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::Membership;
+use super::sample::Membership;
 use crate::linalg::dense::{Dense, multiply, view};
 
 /// Enough to hold a topic together, few enough to show the groups inside it.

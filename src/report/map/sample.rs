@@ -6,7 +6,6 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::Membership;
 use crate::report::entry::{Entry, TOP};
 use crate::{Answer, ClassifyOptions, Document, Model, Reason, Result};
 
@@ -19,6 +18,16 @@ pub struct Sample<'m> {
     /// How many documents could have been on the map.
     pub(super) candidates: usize,
     random: Xoshiro256PlusPlus,
+}
+
+/// Where the model put a document.
+#[derive(Clone, Copy)]
+pub(super) struct Membership {
+    /// The best topic's id, even for a document that was refused it.
+    pub topic: u32,
+    pub subtopic: Option<u32>,
+    /// How firmly, from 0 to 1. The root of the confidence, so that even a doubtful model's topics show.
+    pub hold: f32,
 }
 
 pub(super) struct Sampled<'m> {
