@@ -43,6 +43,7 @@ pub mod input;
 pub mod library;
 mod linalg;
 pub mod lsa;
+mod mix;
 mod model;
 #[cfg(feature = "report")]
 pub mod report;
@@ -58,6 +59,7 @@ pub mod trends;
 
 pub use document::{AsText, Document};
 pub use error::{Error, Result};
+pub use mix::TopicShare;
 pub use model::{
     Answer, AnswerField, Category, Change, Choice, ClassifyOptions, Corpus, Count, Example, FORMAT_VERSION, FieldKind,
     FieldValue, Fitted, Model, Note, Params, Presence, Progress, Reason, Stage, Summary, Tally, Topic, Trend,

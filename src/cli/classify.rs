@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use super::Context;
 use super::answers::Answers;
 use super::input_args::InputArgs;
+use super::mix::{self, MixColumns};
 use super::model_args::ModelArgs;
 use super::reading::check_outputs;
 use super::rows::Format;
@@ -33,7 +34,7 @@ pub(super) struct Args {
     #[command(flatten)]
     model: ModelArgs,
 
-    /// Write the results to a .jsonl, .json, .csv or .tsv file
+    /// Write the results to a .jsonl, .json, .csv, .tsv or .xlsx file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 
@@ -52,6 +53,10 @@ pub(super) struct Args {
     /// List the words that decided each answer
     #[arg(long)]
     explain: bool,
+
+    /// Give each topic's share of a text, by its passages
+    #[arg(long)]
+    mix: bool,
 
     /// Carry every column of the input through, and add the results after them
     #[arg(long)]
@@ -72,32 +77,41 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     }
     let outputs = Vec::from_iter(args.output.as_deref());
     let model = args.model.load(context)?;
+    let mixes = |documents: &[Document]| if args.mix { model.mix(documents, &options) } else { Ok(Vec::new()) };
+    // The mix is written among the documents' own columns.
+    let has_fields = keep_fields || args.mix;
 
     if !args.text.is_empty() {
         check_outputs(&outputs, &[&args.model.model])?;
-        let texts = Vec::from_iter((1..).zip(args.text).map(|(n, text)| Document::new(format!("text:{n}"), text)));
+        let mut texts = Vec::from_iter((1..).zip(args.text).map(|(n, text)| Document::new(format!("text:{n}"), text)));
         let (mut rows, answers) = (context.rows(args.output.as_deref())?, model.classify_batch(&texts, &options)?);
+        let mixes = mixes(&texts)?;
         if rows.format() == Format::Table {
-            for (text, answer) in texts.iter().zip(&answers) {
+            for (index, (text, answer)) in texts.iter().zip(&answers).enumerate() {
                 rows.lines((texts.len() > 1).then(|| format!("“{}”", excerpt(&text.text))))?;
-                rows.lines(in_words(answer).into_iter().chain((texts.len() > 1).then(String::new)))?;
+                let mix = mixes.get(index).map(|mix| format!("  mix: {}", mix::in_words(mix)));
+                rows.lines(in_words(answer).into_iter().chain(mix).chain((texts.len() > 1).then(String::new)))?;
             }
             return rows.finish();
         }
-        let mut out = Answers::new(rows, &model, &options, keep_fields, &context.console);
+        MixColumns::new(&rows, keep_fields).add(&mut texts, &mixes);
+        let mut out = Answers::new(rows, &model, &options, has_fields, &context.console);
         out.write(&texts, &answers)?;
         return out.finish();
     }
 
     let reading = InputOptions { keep_fields, ignore_dates: true, ignore_labels: true, ..args.input.options() };
     let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
-    let mut out = Answers::new(context.rows(args.output.as_deref())?, &model, &options, keep_fields, &context.console);
+    let rows = context.rows(args.output.as_deref())?;
+    let mix_columns = MixColumns::new(&rows, keep_fields);
+    let mut out = Answers::new(rows, &model, &options, has_fields, &context.console);
     let mut tally = Tally::default();
     let next = || {
         let Some(batch) = documents.next_batch()? else { return Ok(None) };
-        Ok(Some((model.classify_batch(&batch, &options)?, batch)))
+        Ok(Some((model.classify_batch(&batch, &options)?, mixes(&batch)?, batch)))
     };
-    overlap(next, |(answers, batch)| {
+    overlap(next, |(answers, mixes, mut batch)| {
+        mix_columns.add(&mut batch, &mixes);
         tally.add(&answers);
         out.write(&batch, &answers)
     })?;

@@ -9,6 +9,7 @@ mod evaluate;
 mod fit;
 mod input_args;
 mod library;
+mod mix;
 mod model_args;
 mod reading;
 mod report;

@@ -83,3 +83,37 @@ fn a_batch_of_foreign_texts_ends_with_a_hint() {
     assert!(desk.run("classify recipes.txt").notes.contains("latenta update"));
     assert!(!desk.run("classify test.jsonl").notes.contains("latenta update"));
 }
+
+#[test]
+fn a_text_on_two_subjects_shows_both_and_a_plain_one_only_its_own() {
+    let desk = Desk::with_model();
+    let items = input::read(desk.path("test.jsonl")).unwrap();
+    let of = |label: &'static str| {
+        items.iter().filter(move |item| item.label.as_deref() == Some(label)).map(|item| &item.text)
+    };
+    let pairs = Vec::from_iter(of("sport").zip(of("health")));
+    desk.write(
+        "two.jsonl",
+        to_json_lines(pairs.iter().map(|(sport, health)| json!({"text": format!("{sport} {health}")}))),
+    );
+    let [sport, health] =
+        [SPORT, HEALTH].map(|text| desk.run(&format!("classify --text '{text}'")).row()["topic_id"].take());
+    let shows_both = |(row, (first, second)): &(&Value, &(&String, &String))| {
+        let share =
+            |id: &Value| row["mix"].as_array().unwrap().iter().find(|part| part["topic_id"] == *id)?["share"].as_f64();
+        let expected = first.len() as f64 / (first.len() + second.len()) as f64;
+        share(&sport)
+            .zip(share(&health))
+            .is_some_and(|(a, b)| (a - expected).abs() < 0.2 && (a + b - 1.0).abs() < 0.001)
+    };
+    assert!(desk.run("classify two.jsonl --mix").rows().iter().zip(&pairs).filter(shows_both).count() >= 10);
+    let is_plain =
+        |row: &&Value| row["mix"] == json!([{"topic": row["topic"], "topic_id": row["topic_id"], "share": 1.0}]);
+    assert!(desk.run("classify test.jsonl --mix").rows().iter().filter(is_plain).count() >= 55);
+
+    desk.write("rows.csv", format!("text,Mix\n{SPORT},mine\n,also\n"));
+    let rows = csv_rows(&desk.run("classify rows.csv --mix --keep-fields --format csv").out, b',');
+    assert_eq!(rows[0][..5], ["text", "Mix", "latenta_mix", "mix_1", "mix_1_share"]);
+    assert_eq!((&*rows[1][1], &*rows[1][4], &*rows[2][2]), ("mine", "1.0", "100% (no topic)"));
+    assert!(desk.run(&format!("classify --text '{SPORT}' --mix --format table")).out.contains("mix: 100% "));
+}
