@@ -16,6 +16,8 @@ mod scripts;
 mod semitic;
 mod spelling;
 mod stop_words;
+#[cfg_attr(not(test), allow(dead_code, reason = "not called yet"))]
+mod word_bounds;
 mod words;
 
 pub(crate) use analyzer::Analyzer;
@@ -29,7 +31,7 @@ pub(crate) use spelling::{display_form, usual_spelling};
 pub(crate) use stop_words::is_bland;
 pub(crate) use words::{KeyMap, Token, key_of, mix};
 #[allow(unused_imports, reason = "not called yet")]
-pub(crate) use {addresses::has_email_address, spelling::shown_spelling};
+pub(crate) use {addresses::has_email_address, spelling::shown_spelling, word_bounds::WordBounds};
 
 /// Replaces `tokens` with the words of `text`, leaving out addresses and markup and marking quoted lines.
 pub(crate) fn tokenize(text: &str, tokens: &mut Vec<Token>) {

@@ -97,6 +97,12 @@ pub(super) fn hesitations() -> impl Iterator<Item = &'static str> {
     HESITATIONS.split_whitespace()
 }
 
+/// Whether a syllable in lower case is a Vietnamese stop word.
+pub(super) fn is_vietnamese(syllable: &str) -> bool {
+    static WORDS: LazyLock<HashSet<&str>> = LazyLock::new(|| VIETNAMESE.split_whitespace().collect());
+    WORDS.contains(syllable)
+}
+
 /// Whether a word is too general to name a topic. English stop words are so in any corpus: they come with titles and quotes.
 pub(crate) fn is_bland(word: &str) -> bool {
     static WORDS: LazyLock<HashSet<&str>> =

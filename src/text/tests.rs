@@ -197,6 +197,16 @@ fn a_capital_is_shown_only_if_it_occurs_in_mid_sentence() {
 }
 
 #[test]
+fn whole_words_are_told_from_their_parts() {
+    let texts = ["Bệnh nhân mua cổ phiếu", "Giá cổ phiếu của bệnh viện tăng", "Bệnh nhân ho", "港口今天有大雾"];
+    let bounds = WordBounds::new(&texts);
+    let is_whole = |text: &str, part: &str| text.find(part).is_some_and(|at| bounds.in_text(text)(at..at + part.len()));
+    assert!(["Bệnh nhân", "mua", "cổ phiếu", "mua cổ phiếu"].iter().all(|part| is_whole(texts[0], part)));
+    assert!(!["Bệnh", "nhân", "nhân mua", "phiếu"].iter().any(|part| is_whole(texts[0], part)));
+    assert!(is_whole(texts[3], "港口") && !is_whole(texts[3], "口今"));
+}
+
+#[test]
 fn quoted_lines_are_marked() {
     let mut tokens = Vec::new();
     tokenize("own > own\n> quoted a@example.org > quoted\nown\n  >> quoted\n--Original Message--", &mut tokens);
