@@ -1,8 +1,8 @@
-//! Times the built program: adding to a library, reading and searching it, and classifying through the server.
+//! Times the built program: adding to a library, searching and reclassifying it, and classifying through the server.
 //!
-//!     cargo bench --bench library [-- NEWS.jsonl]
+//!     cargo bench --bench library [-- NEWS.jsonl [DOCUMENTS]]
 //!
-//! The texts of the file, by default the sample in data/, are repeated under new ids and dates up to 200,000
+//! The texts of the file, by default the sample in data/, are repeated under new ids and dates up to a million
 //! documents. All traffic goes to a server that this starts on loopback.
 
 use std::error::Error;
@@ -18,15 +18,16 @@ use tokio::net::TcpStream;
 
 type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
-const DOCUMENTS: usize = 200_000;
+const DOCUMENTS: usize = 1_000_000;
 const CONNECTIONS: usize = 32;
 const LOAD: Duration = Duration::from_secs(10);
 const REPEATS: usize = 21;
 
 fn main() -> Result<()> {
     let sample = concat!(env!("CARGO_MANIFEST_DIR"), "/data/news.train.jsonl");
-    let corpus =
-        std::path::absolute(std::env::args().skip(1).find(|given| given != "--bench").unwrap_or(sample.into()))?;
+    let mut arguments = std::env::args().skip(1).filter(|given| given != "--bench");
+    let corpus = std::path::absolute(arguments.next().unwrap_or(sample.into()))?;
+    let count = arguments.next().map_or(Ok(DOCUMENTS), |count| count.parse())?;
     let texts = Vec::from_iter(latenta::input::read(&corpus)?.into_iter().map(|document| document.text));
     println!(
         "{} texts of {} bytes on average",
@@ -41,7 +42,7 @@ fn main() -> Result<()> {
     };
     std::fs::write(
         folder.join("news.jsonl"),
-        texts.iter().cycle().take(DOCUMENTS).enumerate().map(line).collect::<String>(),
+        texts.iter().cycle().take(count).enumerate().map(line).collect::<String>(),
     )?;
     run(program(folder, "fit").arg(&corpus))?;
     let model = latenta::Model::load(folder.join("model.latenta"))?;
@@ -50,7 +51,7 @@ fn main() -> Result<()> {
 
     for name in ["add", "add again"] {
         let time = run(&mut program(folder, "library add news.jsonl"))?;
-        println!("{name:<34}{:>8.0} documents a second", DOCUMENTS as f64 / time.as_secs_f64());
+        println!("{name:<34}{:>8.0} documents a second", count as f64 / time.as_secs_f64());
     }
     for arguments in [format!("list --topic {id} --limit 30"), format!("search {query}"), "similar d7".into()] {
         let times = (0..REPEATS).map(|_| run(&mut program(folder, &format!("library {arguments}"))));
@@ -77,12 +78,30 @@ fn main() -> Result<()> {
     drop(server);
 
     run(program(folder, "fit --seed 2").arg(&corpus))?;
-    println!(
-        "{:<34}{:>8.1} s",
-        "classify all with a new model",
-        run(&mut program(folder, "library topics"))?.as_secs_f64()
-    );
+    let (time, lock) = std::thread::scope(|scope| {
+        let command = scope.spawn(|| run(&mut program(folder, "library topics")));
+        let lock = longest_write_lock(&folder.join("library.sqlite"), || command.is_finished());
+        (command.join().expect("it does not panic"), lock)
+    });
+    println!("{:<34}{:>8.1} s", "classify all with a new model", time?.as_secs_f64());
+    println!("{:<34}{:>8.2} s", "longest write lock meanwhile", lock?.as_secs_f64());
+    println!("{:<34}{:>8.1} s", "library remove d7", run(&mut program(folder, "library remove d7"))?.as_secs_f64());
     Ok(())
+}
+
+/// Tries to take the lock every few milliseconds, and gives the longest time for which that failed.
+fn longest_write_lock(library: &Path, is_done: impl Fn() -> bool) -> Result<Duration> {
+    let db = rusqlite::Connection::open(library)?;
+    db.busy_timeout(Duration::ZERO)?;
+    let (mut last_free, mut longest) = (Instant::now(), Duration::ZERO);
+    while !is_done() {
+        longest = longest.max(last_free.elapsed());
+        if db.execute_batch("BEGIN IMMEDIATE; ROLLBACK").is_ok() {
+            last_free = Instant::now();
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    Ok(longest)
 }
 
 /// Classifies single texts from many connections, each sending its next as soon as it has an answer.

@@ -35,8 +35,6 @@ mod document;
 pub mod embedder;
 mod error;
 pub mod evaluate;
-#[cfg(any(feature = "embedder", feature = "library"))]
-mod http;
 #[cfg(feature = "input")]
 pub mod input;
 #[cfg(feature = "library")]

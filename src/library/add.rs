@@ -2,28 +2,27 @@
 
 use rusqlite::{Connection, params};
 use serde::Serialize;
-use serde_json::Value;
 
-use super::assignment::Assignment;
-use super::assignment::StoredAnswer;
-use super::identity::{Arrival, Identity, counts_afresh};
-use super::{Library, LoadedModel, Result, now};
+use super::assignment::{Assignment, StoredAnswer};
+use super::generations::{DocumentState, Generations};
+use super::identity::{Identity, Incoming, free_id};
+use super::{Library, LoadedModel, Result, columns, last_number, now, vectors};
 use crate::Document;
 
 /// What became of a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
 pub enum Outcome {
     /// It was stored.
     New,
-    /// It replaced an earlier version of itself.
+    /// It took the place of an earlier version of itself, which is kept too.
     Edited,
-    /// It was there already.
+    /// Its text was there already.
     Known,
 }
 
-/// The receipt for one document, which is on the disk by the time that this exists.
+/// What became of one document, which is on the disk by the time that this exists.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 #[non_exhaustive]
@@ -32,109 +31,155 @@ pub struct Added {
     pub id: String,
     /// What became of it.
     pub outcome: Outcome,
+    /// Whether it was known, and brought a new label, date, link or column.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub updated: bool,
     /// Its topic.
     #[serde(flatten)]
     pub assignment: Assignment,
 }
 
 impl Library {
-    /// Stores all of `documents` or none, and gives a receipt for each. They are classified if `loaded` is the model
-    /// that the library has adopted; otherwise the next [`set_model`](Self::set_model) does it.
+    /// Stores all of `documents` or none. One whose id belongs to a different text is stored beside that, with a
+    /// suffix on its id. They are classified if `loaded` is the library's model; otherwise the next
+    /// [`set_model`](Self::set_model) does it.
     pub fn add(&mut self, documents: &[Document], loaded: Option<&LoadedModel>) -> Result<Vec<Added>> {
-        self.store(&Vec::from_iter(documents.iter().map(Arrival::added)), loaded, |_| Ok(()))
+        self.store(&Vec::from_iter(documents.iter().map(Incoming::added)), false, loaded, |_| Ok(()))
     }
 
-    /// `also` runs in the same transaction.
+    /// Like [`add`](Self::add), but a document whose id belongs to a different text is an edit of that.
+    pub fn replace(&mut self, documents: &[Document], loaded: Option<&LoadedModel>) -> Result<Vec<Added>> {
+        self.store(&Vec::from_iter(documents.iter().map(Incoming::added)), true, loaded, |_| Ok(()))
+    }
+
+    /// Passes over a feed's entries that have been removed. `also` runs in the same transaction.
     pub(super) fn store(
         &self,
-        arrivals: &[Arrival],
+        batch: &[Incoming],
+        replace: bool,
         loaded: Option<&LoadedModel>,
         also: impl FnOnce(&Connection) -> Result<()>,
     ) -> Result<Vec<Added>> {
-        // Classifying can be slow, so it is done before taking the lock, and only for what is not stored yet.
-        let identify = |arrival: &Arrival| arrival.identify(&self.db, i64::MAX);
-        let expected = self.snapshot(|| arrivals.iter().map(identify).collect::<Result<Vec<_>>>())?;
-        let mut placements = loaded.map_or(Ok(Vec::new()), |loaded| place_unknown(arrivals, &expected, loaded))?;
+        // Classifying can be slow, so it is done before taking the lock.
+        let mut answers = loaded.map_or(Ok(Vec::new()), |loaded| self.classify_new_texts(batch, replace, loaded))?;
         let db = self.write()?;
         if !loaded.map_or(Ok(false), |loaded| self.is_classified_by(loaded))? {
-            placements.clear();
+            answers.clear();
         }
-        let settled = if counts_afresh(arrivals, &expected) { 0 } else { super::last_number(&db)? };
-        let (mut receipts, now) = (Vec::with_capacity(arrivals.len()), now());
-        for (index, arrival) in arrivals.iter().enumerate() {
-            let placement = placements.get(index).and_then(Option::as_ref);
-            let (number, outcome) = match arrival.identify(&db, settled)? {
-                Identity::New(id) => (put(&db, None, &id, arrival, placement, now)?, Outcome::New),
-                Identity::Edited(number) => (put(&db, Some(number), "", arrival, placement, now)?, Outcome::Edited),
-                Identity::Known(number) => (number, Outcome::Known),
+        let mut writer = Writer {
+            db: &db,
+            generations: Generations::read(&db)?,
+            last: last_number(&db)?,
+            now: now(),
+            vectors: Vec::new(),
+        };
+        let mut added = Vec::with_capacity(batch.len());
+        for (index, incoming) in batch.iter().enumerate() {
+            let answer = answers.get(index).and_then(Option::as_ref);
+            let (number, outcome, updated) = match incoming.identify(&db, replace)? {
+                Identity::New => (writer.insert(incoming, answer)?, Outcome::New, false),
+                Identity::Edited(number) => (writer.edit(number, incoming, answer)?, Outcome::Edited, false),
+                Identity::Known(number) => (number, Outcome::Known, writer.update_values(number, incoming)?),
+                Identity::Copy(number) => (number, Outcome::Known, false),
+                Identity::Removed => continue,
             };
-            for sign in arrival.signs() {
-                let sql =
-                    "INSERT INTO signs VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2 WHERE document != ?2";
-                db.prepare_cached(sql)?.execute([sign, number])?;
-            }
+            incoming.remember(&db, number)?;
             let (id, assignment) = self.assignment_at(number)?;
-            receipts.push(Added { id, outcome, assignment });
+            added.push(Added { id, outcome, updated, assignment });
         }
+        vectors::write(&db, writer.generations.current, writer.vectors.into_iter())?;
         also(&db)?;
         db.commit()?;
-        Ok(receipts)
+        Ok(added)
+    }
+
+    /// An answer for each document whose text is not stored yet.
+    fn classify_new_texts(
+        &self,
+        batch: &[Incoming],
+        replace: bool,
+        loaded: &LoadedModel,
+    ) -> Result<Vec<Option<StoredAnswer>>> {
+        let is_new = |incoming: &Incoming| {
+            Ok(matches!(incoming.identify(&self.db, replace)?, Identity::New | Identity::Edited(_)))
+        };
+        let are_new = self.snapshot(|| batch.iter().map(is_new).collect::<Result<Vec<_>>>())?;
+        let documents = batch.iter().zip(&are_new).filter_map(|(incoming, is_new)| is_new.then_some(incoming.document));
+        let mut answers = loaded.classify(&Vec::from_iter(documents))?.into_iter();
+        Ok(are_new.iter().map(|is_new| is_new.then(|| answers.next()).flatten()).collect())
     }
 }
 
-fn place_unknown(
-    arrivals: &[Arrival],
-    expected: &[Identity],
-    loaded: &LoadedModel,
-) -> Result<Vec<Option<StoredAnswer>>> {
-    let unknown = || expected.iter().map(|identity| !matches!(identity, Identity::Known(_)));
-    let wanted = arrivals.iter().zip(unknown()).filter_map(|(arrival, unknown)| unknown.then_some(arrival.document));
-    let mut placements = loaded.place(&Vec::from_iter(wanted))?.into_iter();
-    Ok(unknown().map(|unknown| unknown.then(|| placements.next()).flatten()).collect())
-}
-
-/// Writes a new document, or replaces the one with this `number`, which keeps its id and its correction.
-fn put(
-    db: &Connection,
-    number: Option<i64>,
-    id: &str,
-    arrival: &Arrival,
-    placement: Option<&StoredAnswer>,
+/// Writes the documents of one transaction.
+struct Writer<'a> {
+    db: &'a Connection,
+    generations: Generations,
+    /// The last number that has been given out.
+    last: i64,
     now: i64,
-) -> Result<i64> {
-    let Document { text, label, title, url, date, vector, .. } = arrival.document;
-    let (date, vector) = (date.map(|date| date.as_second()), vector.as_deref().map(bytemuck::cast_slice::<_, u8>));
-    db.prepare_cached(
-        "INSERT INTO documents VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT (number) DO UPDATE
-         SET stored = ?4, date = ifnull(?5, date), title = ?6, url = ?7, label = ?8, fields = ?9, vector = ?10, text = ?11",
-    )?
-    .execute(params![number, id, arrival.feed, now, date, title, url, label, other_fields(arrival.document), vector, text])?;
-    let number = number.unwrap_or_else(|| db.last_insert_rowid());
-
-    let waiting = StoredAnswer::default();
-    let StoredAnswer { topic, subtopic, confidence, details, vector } = placement.unwrap_or(&waiting);
-    db.prepare_cached(
-        "INSERT INTO answers (document, date, pending, model_topic, model_subtopic, model_confidence, details)
-         VALUES (?1, ifnull(?2, ?3), ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE
-         SET revision = revision + 1, date = ifnull(?2, date), pending = ?4, model_topic = ?5, model_subtopic = ?6,
-             model_confidence = ?7, details = ?8",
-    )?
-    .execute(params![number, date, now, placement.is_none(), topic, subtopic, confidence, details])?;
-    db.prepare_cached("INSERT OR REPLACE INTO vectors VALUES (?, ?)")?.execute(params![number, vector])?;
-    Ok(number)
+    /// Written together at the end, since documents share their blocks.
+    vectors: Vec<(i64, &'a [i16])>,
 }
 
-/// The columns of the source row as JSON, less those that are stored under their own names.
-fn other_fields(document: &Document) -> Option<String> {
-    let Document { id, text, label, title, url, fields, .. } = document;
-    let is_repeat = |value: &Value| {
-        value.as_str().map(str::trim).is_some_and(|value| {
-            [Some(id), label.as_ref(), title.as_ref(), url.as_ref()].into_iter().flatten().any(|known| known == value)
-                || text.strip_suffix(value).is_some_and(|before| before.is_empty() || before.ends_with("\n\n"))
-        })
-    };
-    let others =
-        fields.iter().filter(|(_, value)| !is_repeat(value)).map(|(name, value)| (name.clone(), value.clone()));
-    let others: serde_json::Map<_, _> = others.collect();
-    (!others.is_empty()).then(|| Value::Object(others).to_string())
+impl<'a> Writer<'a> {
+    fn insert(&mut self, incoming: &Incoming, answer: Option<&'a StoredAnswer>) -> Result<i64> {
+        let Incoming { document: document @ Document { text, title, label, .. }, feed, url, .. } = incoming;
+        let (id, date) = (free_id(self.db, &incoming.id, text)?, seconds(document));
+        self.last += 1;
+        let (fields, vector) = (columns::to_json(document), own_vector(document));
+        self.db
+            .prepare_cached("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute(params![self.last, id, feed, self.now, date, title, url, label, fields, vector, text])?;
+        self.write_answer(DocumentState { number: self.last, revision: 0, date: date.unwrap_or(self.now) }, answer)
+    }
+
+    /// The document keeps its id and its correction, and its text so far becomes an earlier version.
+    fn edit(&mut self, number: i64, incoming: &Incoming, answer: Option<&'a StoredAnswer>) -> Result<i64> {
+        let Document { text, title, .. } = incoming.document;
+        let sql = "INSERT INTO versions SELECT number, stored, title, text FROM documents WHERE number = ?";
+        self.db.prepare_cached(sql)?.execute([number])?;
+        self.db
+            .prepare_cached("DELETE FROM versions WHERE document = ? AND text = ?")?
+            .execute(params![number, text])?;
+        self.db
+            .prepare_cached("UPDATE documents SET stored = ?, title = ?, vector = ?, text = ? WHERE number = ?")?
+            .execute(params![self.now, title, own_vector(incoming.document), text, number])?;
+        self.update_values(number, incoming)?;
+        let state = DocumentState::read(self.db, number)?.ok_or(rusqlite::Error::QueryReturnedNoRows)?;
+        self.write_answer(DocumentState { revision: state.revision + 1, ..state }, answer)
+    }
+
+    /// Gives a stored document the values that `incoming` has, and says whether any was new.
+    fn update_values(&self, number: i64, Incoming { document, url, .. }: &Incoming) -> Result<bool> {
+        let mut query = self.db.prepare_cached("SELECT fields FROM documents WHERE number = ?")?;
+        let fields =
+            query.query_row([number], |row| Ok(columns::merged(row.get_ref(0)?.as_str_or_null()?, document)))?;
+        let (date, Document { label, title, .. }) = (seconds(document), document);
+        let changed = self.db.prepare_cached(
+            "UPDATE documents
+             SET date = ifnull(?2, date), label = ifnull(?3, label), title = ifnull(?4, title), url = ifnull(?5, url),
+                 fields = ifnull(?6, fields)
+             WHERE number = ?1 AND (
+                 ?6 NOT NULL OR (date, label, title, url) IS NOT (ifnull(?2, date), ifnull(?3, label), ifnull(?4, title), ifnull(?5, url))
+             )",
+        )?.execute(params![number, date, label, title, url, fields])? > 0;
+        if let Some(date) = date.filter(|_| changed) {
+            self.generations.write_date(self.db, number, date)?;
+        }
+        Ok(changed)
+    }
+
+    fn write_answer(&mut self, state: DocumentState, answer: Option<&'a StoredAnswer>) -> Result<i64> {
+        self.generations.write_answer(self.db, state, answer)?;
+        self.vectors.push((state.number, answer.map_or(&[], |answer| &answer.vector)));
+        Ok(state.number)
+    }
+}
+
+fn seconds(document: &Document) -> Option<i64> {
+    document.date.map(|date| date.as_second())
+}
+
+fn own_vector(document: &Document) -> Option<&[u8]> {
+    document.vector.as_deref().map(bytemuck::cast_slice)
 }

@@ -55,11 +55,11 @@ pub(super) struct StoredAnswer {
     pub confidence: f32,
     /// [`Assignment::details`] as JSON, unless there are none.
     pub details: Option<String>,
-    pub vector: Vec<u8>,
+    pub vector: Vec<i16>,
 }
 
 impl StoredAnswer {
-    pub fn new(answer: &Answer, vector: Vec<u8>) -> Self {
+    pub fn new(answer: &Answer, vector: Vec<i16>) -> Self {
         let others = Assignment::fields().filter(|field| !COLUMNS.contains(&field.name));
         let details = others.map(|field| (field.name, field.value(answer))).filter(|(_, value)| !value.is_empty());
         Self {
@@ -73,9 +73,7 @@ impl StoredAnswer {
 }
 
 /// The `entries` as a JSON object, written without copying them; none if there are none.
-pub(super) fn json_object<K: AsRef<str> + Serialize>(
-    entries: impl Iterator<Item = (K, impl Serialize)>,
-) -> Option<String> {
+pub(super) fn json_object<K: Serialize>(entries: impl Iterator<Item = (K, impl Serialize)>) -> Option<String> {
     let (mut entries, mut json) = (entries.peekable(), Vec::new());
     entries.peek()?;
     serde_json::Serializer::new(&mut json).collect_map(entries).expect("the keys are strings");

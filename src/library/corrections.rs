@@ -1,5 +1,8 @@
 //! What people say a document's topic is, kept through every change of model.
 
+use std::collections::BTreeMap;
+use std::fmt;
+
 use foldhash::HashMap;
 use rusqlite::params;
 use serde::Serialize;
@@ -22,8 +25,35 @@ pub struct Correction {
     pub matched: bool,
 }
 
+/// The corrections that hold now, and whose topics another model lacks. `Display` gives a warning about them.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Detached {
+    /// In the order of their documents' arrival.
+    pub corrections: Vec<Correction>,
+}
+
+impl fmt::Display for Detached {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const NAMED: usize = 5;
+        let mut counts = BTreeMap::<&str, usize>::new();
+        for correction in &self.corrections {
+            *counts.entry(correction.topic.as_deref().unwrap_or_default()).or_default() += 1;
+        }
+        let mut topics = Vec::from_iter(counts.iter().take(NAMED).map(|(name, count)| format!("{count} in {name:?}")));
+        topics.extend((counts.len() > NAMED).then(|| format!("others in {} more topic(s)", counts.len() - NAMED)));
+        write!(
+            out,
+            "the new model will detach {} correction(s), since it lacks their topics: {}; they hold again if a topic \
+             is given that name or the old model comes back",
+            self.corrections.len(),
+            topics.join(", ")
+        )
+    }
+}
+
 /// A correction as stored.
-struct Choice {
+struct StoredCorrection {
     document: i64,
     lineage: Option<i64>,
     topic: Option<u32>,
@@ -31,7 +61,7 @@ struct Choice {
     terms: Vec<String>,
 }
 
-impl Choice {
+impl StoredCorrection {
     /// The chosen topic in `model`. An id means something only in the lineage that it was chosen in; a name, anywhere.
     fn topic_in<'m>(&self, model: &'m Model) -> Option<&'m Topic> {
         let (id, name) = (self.topic?, self.name.as_ref()?.to_lowercase());
@@ -73,15 +103,38 @@ impl Library {
         Ok(rows.collect::<Result<_, _>>()?)
     }
 
-    /// Finds each correction's topic in the model just adopted, and counts those that have none. These are kept as
+    /// The corrections that would stop holding if `model` became the library's; none if all would follow it. Nothing
+    /// is changed.
+    pub fn detached_by(&self, model: &Model) -> Result<Option<Detached>> {
+        self.snapshot(|| {
+            let mut corrections = Vec::new();
+            for stored in self
+                .stored_corrections()?
+                .into_iter()
+                .filter(|stored| stored.topic.is_some() && stored.topic_in(model).is_none())
+            {
+                let (id, assignment) = self.assignment_at(stored.document)?;
+                corrections.extend(assignment.corrected.then_some(Correction {
+                    id,
+                    topic: stored.name,
+                    matched: false,
+                }));
+            }
+            Ok((!corrections.is_empty()).then_some(Detached { corrections }))
+        })
+    }
+
+    /// Finds each correction's topic in the library's new model, and counts those that have none. These are kept as
     /// they are, and match again if their model comes back or a topic is given their name.
     pub(super) fn reattach_corrections(&self, model: &Model) -> Result<usize> {
         let mut unmatched = 0;
-        for choice in self.choices()? {
-            if let Some(topic) = choice.topic_in(model) {
-                self.attach(choice.document, TopicRef::Id(topic.id))?;
+        for stored in self.stored_corrections()? {
+            if stored.topic.is_none() {
+                self.attach(stored.document, TopicRef::Uncategorised)?;
+            } else if let Some(topic) = stored.topic_in(model) {
+                self.attach(stored.document, TopicRef::Id(topic.id))?;
             } else {
-                self.detach(choice.document)?;
+                self.detach(stored.document)?;
                 unmatched += 1;
             }
         }
@@ -90,16 +143,21 @@ impl Library {
 
     /// For each document corrected to a topic of `model`, the name that it has there.
     pub(super) fn corrected_names(&self, model: &Model) -> Result<HashMap<i64, String>> {
-        let named = |choice: &Choice| Some((choice.document, choice.topic_in(model)?.name.clone()));
-        Ok(self.choices()?.iter().filter_map(named).collect())
+        let named = |stored: &StoredCorrection| Some((stored.document, stored.topic_in(model)?.name.clone()));
+        Ok(self.stored_corrections()?.iter().filter_map(named).collect())
     }
 
-    /// The corrections that name a topic; "uncategorised" holds in any model.
-    fn choices(&self) -> Result<Vec<Choice>> {
-        let mut query = self.db.prepare_cached("SELECT * FROM corrections WHERE topic IS NOT NULL")?;
+    fn stored_corrections(&self) -> Result<Vec<StoredCorrection>> {
+        let mut query = self.db.prepare_cached("SELECT * FROM corrections")?;
         let rows = query.query_map([], |row| {
             let terms = json(row, 4)?;
-            Ok(Choice { document: row.get(0)?, lineage: row.get(1)?, topic: row.get(2)?, name: row.get(3)?, terms })
+            Ok(StoredCorrection {
+                document: row.get(0)?,
+                lineage: row.get(1)?,
+                topic: row.get(2)?,
+                name: row.get(3)?,
+                terms,
+            })
         })?;
         Ok(rows.collect::<Result<_, _>>()?)
     }
@@ -109,13 +167,16 @@ impl Library {
         let sql = "INSERT OR REPLACE INTO corrections
                    SELECT ?1, lineage, id, name, terms FROM library LEFT JOIN topics ON id = ?2";
         self.db.prepare_cached(sql)?.execute(params![number, subtopic.or(topic)])?;
-        let sql = "UPDATE answers SET corrected = TRUE, corrected_topic = ?, corrected_subtopic = ? WHERE document = ?";
+        let sql = "UPDATE all_answers SET corrected = TRUE, corrected_topic = ?, corrected_subtopic = ?
+                   WHERE generation = (SELECT generation FROM library) AND document = ?";
         self.db.prepare_cached(sql)?.execute(params![topic, subtopic, number])?;
         Ok(())
     }
 
     fn detach(&self, number: i64) -> Result<()> {
-        self.db.prepare_cached("UPDATE answers SET corrected = FALSE WHERE document = ?")?.execute([number])?;
+        let sql = "UPDATE all_answers SET corrected = FALSE
+                   WHERE generation = (SELECT generation FROM library) AND document = ?";
+        self.db.prepare_cached(sql)?.execute([number])?;
         Ok(())
     }
 }

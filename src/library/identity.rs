@@ -1,199 +1,250 @@
 //! Whether a document is new, already stored, or an edit of one that is.
 //!
-//! An id alone can't tell: two files or feeds may both count from 1, and `stdin:1` names a new text every day.
-//! In doubt a document is new, since a duplicate costs less than a loss.
+//! A document is known only if its whole text is stored, so no text is ever dropped. An id alone can't tell an edit:
+//! two files or feeds may both count from 1. So an added document is an edit only if the caller says so, and a feed's
+//! entry only if everything but its title or its body is as before. In doubt, a document is new.
+
+use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
-use rusqlite::{Connection, OptionalExtension, ToSql};
+use rusqlite::{Connection, OptionalExtension, Result};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-use super::{Result, last_number, web_url};
+use super::address::{link_without_secrets, web_url};
+use super::record::body;
+use super::{columns, last_number};
 use crate::Document;
 
+/// What the library holds of a document, by its number there.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Identity {
-    /// With the id to store it under.
-    New(String),
-    /// With its number in the library.
+    New,
     Known(i64),
+    /// It is an earlier version of this document, or another feed's copy, so its other values don't count.
+    Copy(i64),
     Edited(i64),
+    /// It is a feed's entry that has been removed.
+    Removed,
 }
 
-/// A document, and the signs other than its id by which it can be recognised.
-pub(super) struct Arrival<'d> {
+/// A document to be stored, with the hashes by which it can be recognised.
+pub(super) struct Incoming<'d> {
     pub document: &'d Document,
     pub feed: Option<i64>,
-    /// Its id within its feed, unless it has none of its own.
-    entry: Option<i64>,
-    link: Option<i64>,
-    /// Its title and date within its feed.
-    heading: Option<i64>,
-    content: Option<i64>,
+    /// Its id and link, without credentials.
+    pub id: Cow<'d, str>,
+    pub url: Option<Cow<'d, str>>,
+    kind: Kind,
 }
 
-/// A stored document, compared with an arrival.
-struct Candidate {
-    number: i64,
-    feed: Option<i64>,
-    url: Option<String>,
-    text: String,
+enum Kind {
+    /// An added document with an id of its own.
+    Named,
+    /// An added document whose id is missing, or only its place in a file.
+    Unnamed { row: Option<i64>, text: i64 },
+    Entry {
+        /// Its text with its id, and with its link.
+        same: [Option<i64>; 2],
+        /// Its text with its date.
+        dated: i64,
+        /// All but its body, and all but its title.
+        edit: [Option<i64>; 2],
+    },
 }
 
-impl<'d> Arrival<'d> {
-    /// A document that was added. With no id of its own, it is known by all that it holds.
+impl<'d> Incoming<'d> {
     pub fn added(document: &'d Document) -> Self {
-        let content = (document.id.is_empty() || is_place(&document.id)).then(|| {
-            let metadata = serde_json::json!([document.url, document.date, document.fields]).to_string();
-            sign(&["added", &document.text, &metadata])
-        });
-        Self { document, feed: None, entry: None, link: None, heading: None, content }
+        let mut incoming = Self::stored(document, None);
+        if let Kind::Unnamed { row, .. } = &mut incoming.kind {
+            let values = serde_json::to_string(&(&document.url, document.date, &document.fields)).unwrap_or_default();
+            *row = Some(hash(&["added", &document.text, &values]));
+        }
+        incoming
     }
 
-    /// The entries of one feed, oldest first. A sign that different entries share, such as a link to the site's
-    /// front page, is no sign.
+    /// The entries of one feed, oldest first.
     pub fn entries(feed: i64, documents: &'d [Document]) -> Vec<Self> {
-        let scope = feed.to_string();
-        let arrival = |document: &'d Document| {
-            let date = document.date.map(|date| date.to_string()).unwrap_or_default();
-            Self {
-                document,
-                feed: Some(feed),
-                entry: (document.id != text_hash(document)).then(|| sign(&["entry", &scope, &document.id])),
-                link: document.url.as_deref().and_then(bare_link).map(|link| sign(&["link", &link])),
-                heading: document.title.as_ref().map(|title| sign(&["heading", &scope, title, &date])),
-                content: Some(sign(&["content", &document.text, &date])),
+        let mut entries = Vec::from_iter(documents.iter().rev().map(|document| Self::stored(document, Some(feed))));
+        // Entries that a feed lists side by side are not versions of each other.
+        let (mut texts, mut shared) = (HashMap::default(), HashSet::default());
+        for Self { document, kind, .. } in &entries {
+            if let Kind::Entry { edit, .. } = kind {
+                let differs = |hash: &i64| *texts.entry(*hash).or_insert(&document.text) != &document.text;
+                shared.extend(edit.iter().flatten().copied().filter(differs));
             }
-        };
-        let mut arrivals: Vec<_> = documents.iter().rev().map(arrival).collect();
-        let (mut owners, mut shared) = (HashMap::default(), HashSet::default());
-        for arrival in &arrivals {
-            shared.extend(
-                arrival.signs().filter(|&sign| *owners.entry(sign).or_insert(arrival.content) != arrival.content),
-            );
         }
-        for Self { entry, link, heading, .. } in &mut arrivals {
-            [entry, link, heading].into_iter().for_each(|sign| *sign = sign.filter(|sign| !shared.contains(sign)));
+        for entry in &mut entries {
+            if let Kind::Entry { edit, .. } = &mut entry.kind {
+                *edit = edit.map(|hash| hash.filter(|hash| !shared.contains(hash)));
+            }
         }
-        arrivals
+        entries
     }
 
-    pub fn signs(&self) -> impl Iterator<Item = i64> {
-        [self.entry, self.link, self.heading, self.content].into_iter().flatten()
+    /// With the hashes that can be made from what is stored of a document.
+    pub fn stored(document: &'d Document, feed: Option<i64>) -> Self {
+        let id = link_without_secrets(&document.id, None);
+        let url = document.url.as_deref().map(|url| link_without_secrets(url, None));
+        let kind = match feed {
+            Some(feed) => entry_hashes(feed, &id, url.as_deref(), document),
+            None if id.is_empty() || is_place(&id) => {
+                Kind::Unnamed { row: None, text: hash(&["text", &document.text]) }
+            }
+            None => Kind::Named,
+        };
+        Self { document, feed, id, url, kind }
     }
 
-    /// No document numbered above `settled` is taken for an earlier version of an added one.
-    pub fn identify(&self, db: &Connection, settled: i64) -> Result<Identity> {
-        let id = &self.document.id;
-        let namesake = by_id(db, id)?;
-        let earlier = match (self.feed, self.content, &namesake) {
-            (Some(_), ..) => self.earlier_entry(db, namesake.as_ref())?,
-            (None, Some(_), _) => {
-                by_sign(db, self.content)?.filter(|found| self.has_text_of(found)).map(Candidate::known)
-            }
-            (None, None, Some(namesake)) => self.earlier_version(db, namesake, settled)?,
-            (None, None, None) => None,
+    /// Makes the stored document `number` the one that its hashes lead to.
+    pub fn remember(&self, db: &Connection, number: i64) -> Result<()> {
+        let hashes = match self.kind {
+            Kind::Named => return Ok(()),
+            Kind::Unnamed { row, text } => vec![row, Some(text)],
+            Kind::Entry { same, dated, edit } => [&same[..], &[Some(dated)], &edit].concat(),
         };
-        Ok(match earlier {
-            Some(identity) => identity,
-            None if namesake.is_none() && !id.is_empty() => Identity::New(id.clone()),
-            None => Identity::New(self.free_id(db)?),
+        let sql = "INSERT INTO hashes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET document = ?2 WHERE document != ?2";
+        hashes.into_iter().flatten().try_for_each(|hash| db.prepare_cached(sql)?.execute([hash, number]).map(drop))
+    }
+
+    /// With `replace`, an added document is an edit of the one that has its id.
+    pub fn identify(&self, db: &Connection, replace: bool) -> Result<Identity> {
+        let namesake = by_id(db, &self.id)?;
+        let by_name = [namesake, by_id(db, &suffixed(&self.id, &self.document.text))?];
+        match self.kind {
+            Kind::Named => Ok(match (self.first_with_text(db, &by_name)?, namesake.filter(|_| replace)) {
+                (Identity::New | Identity::Copy(_), Some(number)) => Identity::Edited(number),
+                (found, _) => found,
+            }),
+            Kind::Unnamed { row, text } => {
+                let exact = self.first_with_text(db, &[by_hash(db, row)?])?;
+                if exact != Identity::New {
+                    return Ok(exact);
+                }
+                // The same row with more values. In the same place, its label may have changed too.
+                let in_place = by_name.map(|number| (number, !self.id.is_empty()));
+                for (number, may_relabel) in in_place.into_iter().chain([(by_hash(db, Some(text))?, false)]) {
+                    if let Identity::Known(number) = self.first_with_text(db, &[number])?
+                        && self.has_values_of(db, number, may_relabel)?
+                    {
+                        return Ok(Identity::Known(number));
+                    }
+                }
+                Ok(Identity::New)
+            }
+            Kind::Entry { same, dated, edit } => {
+                // Without a date, one text under two links is two entries.
+                let dated = Some(dated).filter(|_| self.document.date.is_some() || self.url.is_none());
+                let hashed = [by_hash(db, same[0])?, by_hash(db, same[1])?, by_hash(db, dated)?];
+                let found = self.first_with_text(db, &[&hashed[..], &by_name].concat())?;
+                if found != Identity::New {
+                    return Ok(found);
+                }
+                let earlier = by_hash(db, edit[0])?.or(by_hash(db, edit[1])?);
+                for number in hashed.into_iter().chain([earlier]).flatten() {
+                    if !db.prepare_cached("SELECT 1 FROM documents WHERE number = ?")?.exists([number])? {
+                        return Ok(Identity::Removed);
+                    }
+                }
+                Ok(earlier.map_or(Identity::New, Identity::Edited))
+            }
+        }
+    }
+
+    /// The first of these stored documents that has or had this one's text.
+    fn first_with_text(&self, db: &Connection, numbers: &[Option<i64>]) -> Result<Identity> {
+        let mut query = db.prepare_cached(
+            "SELECT feed, text = ?2, EXISTS (SELECT 1 FROM versions v WHERE document = ?1 AND v.text = ?2)
+             FROM documents WHERE number = ?1",
+        )?;
+        for &number in numbers.iter().flatten() {
+            let found: Option<(Option<i64>, bool, bool)> =
+                query.query_row((number, &self.document.text), |row| row.try_into()).optional()?;
+            match found {
+                Some((feed, true, _)) if self.feed.is_none() || feed == self.feed => {
+                    return Ok(Identity::Known(number));
+                }
+                Some((_, true, _) | (_, _, true)) => return Ok(Identity::Copy(number)),
+                _ => {}
+            }
+        }
+        Ok(Identity::New)
+    }
+
+    /// Whether this document has every value that the stored one has.
+    fn has_values_of(&self, db: &Connection, number: i64, ignore_label: bool) -> Result<bool> {
+        let Document { date, label, fields, .. } = self.document;
+        let mut query = db.prepare_cached(
+            "SELECT (url IS NULL OR url IS ?2) AND (date IS NULL OR date IS ?3) AND (label IS NULL OR label IS ?4 OR ?5),
+                    fields
+             FROM documents WHERE number = ?1",
+        )?;
+        query.query_row((number, &self.url, date.map(|date| date.as_second()), label, ignore_label), |row| {
+            Ok(row.get(0)? && columns::are_among(row.get_ref(1)?.as_str_or_null()?, fields))
         })
     }
-
-    /// What a feed's entry was stored as, from this feed or another.
-    fn earlier_entry(&self, db: &Connection, namesake: Option<&Candidate>) -> Result<Option<Identity>> {
-        let same = |found: &Candidate| self.has_text_of(found);
-        let elsewhere = |found: &Candidate| found.feed != self.feed;
-        let own = by_sign(db, self.entry.or(self.heading))?;
-        // An id that is a URI means the same in every feed.
-        let is_global = self.entry.is_some() && self.document.id.contains(':');
-        let by_name = namesake.filter(|found| elsewhere(found) && (is_global || same(found)));
-        let others = [
-            by_sign(db, self.content)?
-                .filter(|found| same(found) && (elsewhere(found) || found.url == self.document.url)),
-            // Within one feed, a new id on an old link is a new entry unless its text says otherwise.
-            by_sign(db, self.link)?.filter(|found| elsewhere(found) || same(found)),
-        ];
-        // Only the feed that brought an entry edits it, or two summaries of it would take turns.
-        Ok(own.as_ref().or(by_name).or(others.iter().flatten().next()).map(|found| {
-            if same(found) || elsewhere(found) { Identity::Known(found.number) } else { Identity::Edited(found.number) }
-        }))
-    }
-
-    /// What an added document was stored as, given that its id is taken.
-    fn earlier_version(&self, db: &Connection, namesake: &Candidate, settled: i64) -> Result<Option<Identity>> {
-        if self.has_text_of(namesake) {
-            return Ok(Some(Identity::Known(namesake.number)));
-        }
-        let Document { text, url, .. } = self.document;
-        let is_edit =
-            namesake.number <= settled && (url.is_some() && namesake.url == *url || alike(&namesake.text, text));
-        let twin = by_id(db, &self.hashed_id())?.filter(|found| self.has_text_of(found));
-        Ok(twin.map(Candidate::known).or(is_edit.then_some(Identity::Edited(namesake.number))))
-    }
-
-    fn has_text_of(&self, found: &Candidate) -> bool {
-        found.text == self.document.text
-    }
-
-    /// The id of a document whose own is taken or missing.
-    fn hashed_id(&self) -> String {
-        let (id, hash) = (&self.document.id, text_hash(self.document));
-        if id.is_empty() { hash } else { format!("{id}~{hash:.8}") }
-    }
-
-    /// Copies of one text are told apart by their numbers: counting up from 2 would look up every earlier copy.
-    fn free_id(&self, db: &Connection) -> Result<String> {
-        let stem = self.hashed_id();
-        let (mut id, mut number) = (stem.clone(), 0);
-        while by_id(db, &id)?.is_some() {
-            number = number.max(last_number(db)?) + 1;
-            id = format!("{stem}~{number}");
-        }
-        Ok(id)
-    }
 }
 
-impl Candidate {
-    fn known(self) -> Identity {
-        Identity::Known(self.number)
-    }
-}
-
-/// Whether most ids of a batch that are taken belong to unrelated documents. It then has a numbering of its own, and
-/// a text that resembles its namesake's does so by chance.
-pub(super) fn counts_afresh(arrivals: &[Arrival], identities: &[Identity]) -> bool {
-    let vote = |(arrival, identity): (&Arrival, &Identity)| match identity {
-        Identity::New(id) => i64::from(*id != arrival.document.id),
-        Identity::Known(_) | Identity::Edited(_) => -1,
+fn entry_hashes(feed: i64, id: &str, url: Option<&str>, document: &Document) -> Kind {
+    let Document { text, title, .. } = document;
+    let id = Some(id).filter(|&id| id != text_hash(text));
+    let (link, date) = (url.and_then(bare_link), document.date.map(|date| date.as_second().to_string()));
+    let (body, feed) = (body(text, title.as_deref()), feed.to_string());
+    let unchanged = |part: &str, value: &str| {
+        let [id, link, date] = [id, link.as_deref(), date.as_deref()].map(Option::unwrap_or_default);
+        hash(&[part, value, &feed, id, link, date])
     };
-    arrivals.iter().zip(identities).filter(|(arrival, _)| arrival.content.is_none()).map(vote).sum::<i64>() > 0
+    Kind::Entry {
+        same: [id.map(|id| hash(&["id", id, text])), link.as_ref().map(|link| hash(&["link", link, text]))],
+        dated: hash(&["date", date.as_deref().unwrap_or_default(), text]),
+        edit: [
+            (title.is_some() || id.is_some() && date.is_some())
+                .then(|| unchanged("title", title.as_deref().unwrap_or_default())),
+            (title.is_some() && id.is_some() && !body.is_empty()).then(|| unchanged("body", body)),
+        ],
+    }
 }
 
-fn by_id(db: &Connection, id: &str) -> Result<Option<Candidate>> {
-    find(db, "SELECT number, feed, url, text FROM documents WHERE id = ?", &id)
+/// The id to store a new document under: its own, unless that is missing or taken.
+pub(super) fn free_id(db: &Connection, id: &str, text: &str) -> Result<String> {
+    if !id.is_empty() && by_id(db, id)?.is_none() {
+        return Ok(id.into());
+    }
+    let stem = suffixed(id, text);
+    let (mut id, mut number) = (stem.clone(), 0);
+    // Copies of one text are told apart by their numbers: counting up from 2 would look up every earlier copy.
+    while by_id(db, &id)?.is_some() {
+        number = number.max(last_number(db)?) + 1;
+        id = format!("{stem}~{number}");
+    }
+    Ok(id)
 }
 
-fn by_sign(db: &Connection, sign: Option<i64>) -> Result<Option<Candidate>> {
-    let sql = "SELECT number, feed, url, text FROM signs CROSS JOIN documents ON number = document WHERE sign = ?";
-    sign.map_or(Ok(None), |sign| find(db, sql, &sign))
+/// The id that a stored document came with, before [`free_id`] changed it.
+pub(super) fn own_id<'i>(stored: &'i str, text: &str) -> &'i str {
+    stored.split_once(&suffixed("_", text)[1..]).map_or(stored, |(own, _)| own)
 }
 
-fn find(db: &Connection, sql: &str, value: &dyn ToSql) -> Result<Option<Candidate>> {
-    let mut query = db.prepare_cached(sql)?;
-    let found = query.query_row([value], |row| {
-        Ok(Candidate { number: row.get(0)?, feed: row.get(1)?, url: row.get(2)?, text: row.get(3)? })
-    });
-    Ok(found.optional()?)
+fn suffixed(id: &str, text: &str) -> String {
+    if id.is_empty() { text_hash(text) } else { format!("{id}~{:.8}", text_hash(text)) }
+}
+
+fn by_id(db: &Connection, id: &str) -> Result<Option<i64>> {
+    db.prepare_cached("SELECT number FROM documents WHERE id = ?")?.query_row([id], |row| row.get(0)).optional()
+}
+
+/// The document may have been removed since.
+fn by_hash(db: &Connection, hash: Option<i64>) -> Result<Option<i64>> {
+    db.prepare_cached("SELECT document FROM hashes WHERE hash = ?")?.query_row([hash], |row| row.get(0)).optional()
 }
 
 /// Stored in the file, so it must never change.
-fn sign(parts: &[&str]) -> i64 {
+fn hash(parts: &[&str]) -> i64 {
     parts.iter().fold(0, |seed, part| xxh3_64_with_seed(part.as_bytes(), seed)).cast_signed()
 }
 
 /// Also the id that the feed reader gives an entry with neither id nor link.
-fn text_hash(document: &Document) -> String {
-    format!("{:016x}", xxh3_64(document.text.as_bytes()))
+fn text_hash(text: &str) -> String {
+    format!("{:016x}", xxh3_64(text.as_bytes()))
 }
 
 /// Whether an id is only where a reader found the row, as `news.csv:12` and `stdin:3` are.
@@ -209,13 +260,4 @@ fn bare_link(link: &str) -> Option<String> {
     let query: Vec<_> = url.query().unwrap_or("").split('&').filter(|pair| !pair.starts_with("utm_")).collect();
     let page = [url.path().trim_end_matches('/'), &query.join("&"), url.fragment().unwrap_or("")];
     page.iter().any(|part| !part.is_empty()).then(|| format!("{} {}", url.authority(), page.join(" ")))
-}
-
-/// Whether two texts have words, and share at least half of all of them.
-fn alike(a: &str, b: &str) -> bool {
-    fn words(text: &str) -> HashSet<&str> {
-        text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).collect()
-    }
-    let (a, b) = (words(a), words(b));
-    2 * a.intersection(&b).count() >= a.union(&b).count().max(1)
 }

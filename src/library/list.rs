@@ -1,5 +1,7 @@
 //! Choosing documents by topic, date and confidence.
 
+use std::time::Duration;
+
 use jiff::Timestamp;
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
@@ -42,8 +44,10 @@ pub struct Filter {
     pub max_confidence: Option<f32>,
     /// Only those that have a topic with a confidence below 0.6.
     pub doubtful: bool,
-    /// Only those that nobody has corrected.
+    /// Only those that have the model's answer.
     pub unreviewed: bool,
+    /// Only those that have no correction, not even one that matches no topic.
+    pub uncorrected: bool,
     /// Their order.
     pub order: Order,
     /// How many to pass over.
@@ -53,6 +57,12 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// What keeping only the latest `period` removes: every older document that nobody has corrected.
+    pub fn expired(period: Duration) -> Self {
+        let until = Timestamp::now().checked_sub(period).unwrap_or(Timestamp::MIN);
+        Self { until: Some(until), uncorrected: true, ..Self::default() }
+    }
+
     /// Reads a bound on the date in any spelling that an input may use, such as 2024-03-01.
     pub fn date(text: &str) -> Result<Timestamp, Error> {
         let rule = "a day such as 2024-03-01, or a time such as 2024-03-01T12:00Z";
@@ -71,6 +81,11 @@ impl Library {
         Ok(records)
     }
 
+    /// How many documents pass `filter`.
+    pub fn count(&self, filter: &Filter) -> Result<usize> {
+        self.snapshot(|| Ok(self.numbers(filter)?.len()))
+    }
+
     /// Hands on the documents that pass `filter` one at a time, so that any number fits in memory.
     pub fn for_each<E: From<LibraryError>>(
         &self,
@@ -81,7 +96,7 @@ impl Library {
     }
 
     /// Apart from the texts, so that passing over a hundred thousand documents reads only an index.
-    fn numbers(&self, filter: &Filter) -> Result<Vec<i64>> {
+    pub(super) fn numbers(&self, filter: &Filter) -> Result<Vec<i64>> {
         let (mut sql, mut values) = ("SELECT document FROM answers WHERE TRUE".to_owned(), Vec::new());
         let mut require = |condition: &str, value: Option<Value>| {
             sql.extend(value.as_ref().map(|_| format!(" AND {condition} ?")));
@@ -98,6 +113,7 @@ impl Library {
         require("confidence <=", probability("max-confidence", filter.max_confidence)?);
         sql += if filter.doubtful { " AND doubtful" } else { "" };
         sql += if filter.unreviewed { " AND NOT corrected" } else { "" };
+        sql += if filter.uncorrected { " AND document NOT IN (SELECT document FROM corrections)" } else { "" };
         sql += match filter.order {
             Order::Newest => " ORDER BY date DESC, document DESC",
             Order::Oldest => " ORDER BY date, document",

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use ndarray::ArrayView1;
-
 use super::assignment::StoredAnswer;
+use super::vectors::quantise;
 use crate::{AsText, ClassifyOptions, Model, Result, Topic};
 
 /// A model with the hashes by which a library knows it, which are too slow to compute for each call.
@@ -40,7 +39,7 @@ impl LoadedModel {
         self.fingerprint
     }
 
-    /// The fingerprint with every topic named by its id, so that renaming one classifies nothing anew.
+    /// The fingerprint with every topic named by its id, so that renaming one reclassifies nothing.
     pub(super) fn sorting(&self) -> u64 {
         *self.sorting.get_or_init(|| {
             let mut model = self.model.clone();
@@ -52,9 +51,13 @@ impl LoadedModel {
         })
     }
 
-    pub(super) fn place(&self, texts: &[impl AsText]) -> Result<Vec<StoredAnswer>> {
+    pub(super) fn classify(&self, texts: &[impl AsText]) -> Result<Vec<StoredAnswer>> {
         let (answers, vectors) = self.model.classify_with_vectors(texts, &ClassifyOptions::default())?;
-        Ok(answers.iter().zip(vectors.rows()).map(|(answer, vector)| StoredAnswer::new(answer, pack(vector))).collect())
+        Ok(answers
+            .iter()
+            .zip(vectors.rows())
+            .map(|(answer, vector)| StoredAnswer::new(answer, quantise(&vector.to_vec())))
+            .collect())
     }
 }
 
@@ -63,16 +66,4 @@ pub(super) fn with_parents(model: &Model) -> impl Iterator<Item = (&Topic, Optio
     model.topics().iter().flat_map(|topic| {
         std::iter::once((topic, None)).chain(topic.subtopics.iter().map(|subtopic| (subtopic, Some(topic.id))))
     })
-}
-
-/// A cosine ignores scale, and 16 bits keep it to four decimals in half the bytes that a search must read.
-fn pack(vector: ArrayView1<f32>) -> Vec<u8> {
-    let scale = f32::from(i16::MAX) / vector.fold(f32::EPSILON, |most, value| most.max(value.abs()));
-    let rounded = |value: &f32| ((value * scale + 0.5_f32.copysign(*value)) as i16).to_le_bytes();
-    Vec::from_iter(vector.iter().map(rounded)).into_flattened()
-}
-
-pub(super) fn unpack(bytes: &[u8], vector: &mut Vec<f32>) {
-    vector.clear();
-    vector.extend(bytes.as_chunks().0.iter().map(|&pair| f32::from(i16::from_le_bytes(pair))));
 }

@@ -1,8 +1,8 @@
 //! Documents and feeds in; one SQLite file that keeps them sorted by topic.
 //!
 //! A [`Library`] stores documents with or without a model. Once it has [one](Library::set_model), given as a
-//! [`LoadedModel`], every document has a topic or is uncategorised, and can be listed, searched and corrected. Any number
-//! of processes may use one file at a time.
+//! [`LoadedModel`], every document has a topic or is uncategorised, and can be listed, searched and corrected. Any
+//! number of processes may use one file at a time.
 //!
 //! ```
 //! use latenta::library::{Filter, Library, LoadedModel};
@@ -23,51 +23,68 @@
 //! ```
 
 mod add;
+mod address;
 mod assignment;
 mod atom;
+mod columns;
 mod corrections;
 mod download;
 mod error;
 mod fetch;
 mod file;
+mod generations;
 mod identity;
 mod list;
 mod loaded_model;
+mod migration;
 mod model_file;
 mod opml;
+mod proxy;
 mod reader;
 mod reclassify;
 mod record;
+mod remove;
 mod search;
+mod server_lock;
 mod subscriptions;
 mod topics;
+mod vectors;
 
 pub use add::{Added, Outcome};
+#[cfg(feature = "cli")]
+pub(crate) use address::{feed_url, shown};
 pub use assignment::Assignment;
 #[cfg(feature = "server")]
 pub(crate) use atom::{FEED_ENTRIES, feed_file, xml_text};
-pub use corrections::Correction;
+pub use corrections::{Correction, Detached};
 pub use download::FetchOptions;
 pub use error::LibraryError;
 pub use fetch::{FetchStatus, Fetched};
-pub use file::{FORMAT_VERSION, is_library};
+pub use file::is_library;
 pub use list::{Filter, Order};
 pub use loaded_model::LoadedModel;
+pub use migration::FORMAT_VERSION;
 pub use model_file::ModelFile;
 pub use opml::read_opml;
 pub use reader::{Labels, LibraryReader};
 pub use reclassify::Reclassified;
-pub use record::Record;
+pub use record::{Record, Version};
+pub use remove::Removed;
 #[cfg(feature = "server")]
 pub(crate) use search::SEARCH_RESULTS;
-pub use subscriptions::Subscription;
-pub(crate) use subscriptions::web_url;
+#[cfg(feature = "server")]
+pub(crate) use server_lock::ServerLock;
+pub use subscriptions::{Subscribed, Subscription};
 pub use topics::{Overview, TopicRef, TopicSize};
 
 /// One connection to a library. Each thread opens its own.
 #[derive(Debug)]
 pub struct Library {
     db: rusqlite::Connection,
+    /// Absolute, with links resolved.
+    path: std::path::PathBuf,
+    /// If it could only be opened for reading, the state of its file then.
+    read_only_since: Option<file::Stamp>,
 }
 
 type Result<T, E = LibraryError> = std::result::Result<T, E>;
@@ -81,7 +98,8 @@ fn now() -> i64 {
     jiff::Timestamp::now().as_second()
 }
 
-/// The number of the newest document; 0 if there is none.
-fn last_number(db: &rusqlite::Connection) -> Result<i64> {
-    Ok(db.query_row("SELECT ifnull(max(number), 0) FROM documents", [], |row| row.get(0))?)
+/// The highest number that a document has had; 0 if there has been none.
+fn last_number(db: &rusqlite::Connection) -> rusqlite::Result<i64> {
+    let sql = "SELECT max(last_removed, ifnull((SELECT max(number) FROM documents), 0)) FROM library";
+    db.prepare_cached(sql)?.query_row([], |row| row.get(0))
 }

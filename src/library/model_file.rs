@@ -1,9 +1,9 @@
 //! Noticing that a model's file has been replaced.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::LoadedModel;
+use super::file::{Stamp, stamp};
 use crate::{Error, Progress, Result};
 
 /// A model's file, for a program that runs long enough to see it replaced.
@@ -11,8 +11,8 @@ use crate::{Error, Progress, Result};
 pub struct ModelFile {
     path: PathBuf,
     embedder: Option<String>,
-    /// The file's time and size when it was last read; none if it wasn't there.
-    seen: Option<(SystemTime, u64)>,
+    /// Its state when it was last read.
+    seen: Stamp,
 }
 
 impl ModelFile {
@@ -28,7 +28,7 @@ impl ModelFile {
 
     /// Reads the model, with its embedder, so that it is known to work.
     pub fn load(&mut self, progress: &dyn Progress) -> Result<LoadedModel> {
-        self.seen = self.stamp();
+        self.seen = stamp(&self.path);
         let loaded = LoadedModel::load(&self.path)?;
         if loaded.model().needs_vectors() {
             let path = self.path.display();
@@ -40,11 +40,6 @@ impl ModelFile {
 
     /// Whether the file has changed since it was last read, with success or without.
     pub fn has_changed(&self) -> bool {
-        self.stamp() != self.seen
-    }
-
-    fn stamp(&self) -> Option<(SystemTime, u64)> {
-        let metadata = self.path.metadata().ok()?;
-        Some((metadata.modified().ok()?, metadata.len()))
+        stamp(&self.path) != self.seen
     }
 }

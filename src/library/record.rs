@@ -4,7 +4,8 @@ use jiff::Timestamp;
 use rusqlite::{OptionalExtension, Row};
 use serde::Serialize;
 
-use super::{Assignment, Library, LibraryError, Result, timestamp, web_url};
+use super::address::{feed_url, web_url};
+use super::{Assignment, Library, LibraryError, Result, timestamp};
 
 /// A document with its topic.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -24,7 +25,7 @@ pub struct Record {
     pub date: Timestamp,
     /// Its title.
     pub title: Option<String>,
-    /// Its address as it came, which may be of any scheme.
+    /// Its address, which may be of any scheme, without any user name or password.
     pub url: Option<String>,
     /// The title, or else the host, of the feed that brought it.
     pub source: Option<String>,
@@ -36,12 +37,36 @@ pub struct Record {
     #[serde(skip_serializing_if = "serde_json::Map::is_empty")]
     #[cfg_attr(feature = "server", schema(value_type = Object))]
     pub fields: serde_json::Map<String, serde_json::Value>,
+    /// The versions that edits have replaced, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub versions: Vec<Version>,
     /// When this version of it was stored.
     #[serde(skip)]
     pub stored: Timestamp,
     /// Its place in the order of arrival, from 1.
     #[serde(skip)]
     pub number: i64,
+}
+
+/// An earlier version of a document.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Version {
+    /// When it was stored.
+    #[cfg_attr(feature = "server", schema(value_type = String, format = DateTime))]
+    pub stored: Timestamp,
+    /// Its title.
+    pub title: Option<String>,
+    /// Its text, the title included.
+    pub text: String,
+}
+
+impl Version {
+    /// Its text after the title.
+    pub fn body(&self) -> &str {
+        body(&self.text, self.title.as_deref())
+    }
 }
 
 impl Record {
@@ -57,9 +82,14 @@ impl Record {
 
     /// Its text after the title.
     pub fn body(&self) -> &str {
-        let rest = self.title.as_ref().and_then(|title| self.text.strip_prefix(title));
-        rest.filter(|rest| rest.is_empty() || rest.starts_with('\n')).unwrap_or(&self.text).trim_start()
+        body(&self.text, self.title.as_deref())
     }
+}
+
+/// What follows the title in a document's text.
+pub(super) fn body<'t>(text: &'t str, title: Option<&str>) -> &'t str {
+    let rest = title.and_then(|title| text.strip_prefix(title));
+    rest.filter(|rest| rest.is_empty() || rest.starts_with('\n')).unwrap_or(text).trim_start()
 }
 
 /// A query for one document: its id, the columns of its [`Assignment`], and then `$more`.
@@ -80,7 +110,7 @@ macro_rules! select {
 impl Library {
     /// The document with this id. Wherever an id is asked for, `@` and the document's [number](Record::number) will do.
     pub fn record(&self, id: &str) -> Result<Record> {
-        self.record_at(self.number_of(id)?)
+        self.snapshot(|| self.record_at(self.number_of(id)?))
     }
 
     pub(super) fn number_of(&self, id: &str) -> Result<i64> {
@@ -97,11 +127,21 @@ impl Library {
         Ok(self.db.prepare_cached(select!(""))?.query_row([number], |row| Ok((row.get(0)?, assignment(row)?)))?)
     }
 
+    fn versions_at(&self, number: i64) -> rusqlite::Result<Vec<Version>> {
+        let mut query =
+            self.db.prepare_cached("SELECT stored, title, text FROM versions WHERE document = ? ORDER BY rowid")?;
+        query
+            .query_map([number], |row| {
+                Ok(Version { stored: timestamp(row.get(0)?), title: row.get(1)?, text: row.get(2)? })
+            })?
+            .collect()
+    }
+
     pub(super) fn record_at(&self, number: i64) -> Result<Record> {
         let sql = select!(", a.date, d.title, d.url, f.title, f.url, d.label, d.text, d.fields, d.stored");
         Ok(self.db.prepare_cached(sql)?.query_row([number], |row| {
             // A feed's address may hold a secret, so only its host is shown.
-            let host = |url: String| Some(web_url(&url)?.host_str()?.to_owned());
+            let host = |url: String| Some(feed_url(&url)?.host_str()?.to_owned());
             let (feed_title, feed_url): (Option<String>, Option<String>) = (row.get(11)?, row.get(12)?);
             Ok(Record {
                 id: row.get(0)?,
@@ -114,6 +154,7 @@ impl Library {
                 label: row.get(13)?,
                 text: row.get(14)?,
                 fields: json(row, 15)?,
+                versions: self.versions_at(number)?,
                 stored: timestamp(row.get(16)?),
                 number,
             })

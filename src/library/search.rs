@@ -1,9 +1,7 @@
-//! Searching the stored vectors.
+//! Searching by meaning.
 
-use rusqlite::OptionalExtension;
-
-use super::loaded_model::unpack;
-use super::{Library, LibraryError, LoadedModel, Record, Result};
+use super::generations::Generations;
+use super::{Library, LibraryError, LoadedModel, Record, Result, vectors};
 use crate::AsText;
 use crate::search::{Ranking, SearchError, query_vector};
 
@@ -16,28 +14,24 @@ impl Library {
     pub fn search(&self, loaded: &LoadedModel, query: impl AsText, top: usize) -> Result<Vec<Record>> {
         let ranking = Ranking::new(&query_vector(loaded.model(), query)?, top)?;
         self.snapshot(|| {
-            if self.is_classified_by(loaded)? { self.rank(ranking, 0) } else { Err(LibraryError::OtherModel) }
+            if self.is_classified_by(loaded)? { self.rank(ranking, None) } else { Err(LibraryError::OtherModel) }
         })
     }
 
     /// The `top` documents nearest to the one with this id, other than itself.
     pub fn similar(&self, id: &str, top: usize) -> Result<Vec<Record>> {
         self.snapshot(|| {
-            let (number, mut vector) = (self.number_of(id)?, Vec::new());
-            let mut query = self.db.prepare_cached("SELECT vector FROM vectors WHERE document = ?")?;
-            let bytes: Option<Vec<u8>> = query.query_row([number], |row| row.get(0)).optional()?;
-            unpack(&bytes.filter(|bytes| !bytes.is_empty()).ok_or(LibraryError::NoModel)?, &mut vector);
-            self.rank(Ranking::new(&vector, top).map_err(|_| SearchError::BlankDocument(id.into()))?, number)
+            let number = self.number_of(id)?;
+            if self.db.query_row("SELECT pending FROM answers WHERE document = ?", [number], |row| row.get(0))? {
+                return Err(LibraryError::NoModel);
+            }
+            let vector = vectors::read(&self.db, Generations::read(&self.db)?.current, number)?;
+            self.rank(Ranking::new(&vector, top).map_err(|_| SearchError::BlankDocument(id.into()))?, Some(number))
         })
     }
 
-    fn rank(&self, mut ranking: Ranking<i64>, except: i64) -> Result<Vec<Record>> {
-        let mut query = self.db.prepare_cached("SELECT vector, document FROM vectors WHERE document != ?")?;
-        let (mut rows, mut vector) = (query.query([except])?, Vec::new());
-        while let Some(row) = rows.next()? {
-            unpack(row.get_ref(0)?.as_blob().unwrap_or_default(), &mut vector);
-            ranking.add(&vector, || row.get(1).unwrap_or_default());
-        }
+    fn rank(&self, mut ranking: Ranking<i64>, except: Option<i64>) -> Result<Vec<Record>> {
+        vectors::rank(&self.db, Generations::read(&self.db)?.current, &mut ranking, except)?;
         let hits = ranking.finish().into_iter();
         hits.map(|hit| Ok(Record { similarity: Some(hit.similarity), ..self.record_at(hit.item)? })).collect()
     }

@@ -62,6 +62,21 @@ impl<T> Ranking<T> {
         self.kept.push(Entry { cosine, arrival: self.arrivals, item: item() });
     }
 
+    #[cfg(feature = "library")]
+    pub(crate) fn query(&self) -> &[f32] {
+        &self.query
+    }
+
+    /// The cosine that a vector must beat to be among the best so far.
+    #[cfg(feature = "library")]
+    pub(crate) fn threshold(&self) -> f32 {
+        if self.kept.len() < self.top {
+            f32::NEG_INFINITY
+        } else {
+            self.kept.peek().map_or(f32::INFINITY, |worst| worst.cosine)
+        }
+    }
+
     /// The results, best first.
     pub fn finish(self) -> Vec<Hit<T>> {
         // Adding zero turns −0 into 0.

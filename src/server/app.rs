@@ -11,7 +11,7 @@ use super::failure::{Failure, Reply, Result};
 use super::metrics::Metrics;
 use super::{Event, Limits, ServerError, ServerOptions};
 use crate::Progress;
-use crate::library::{Library, LibraryError, LoadedModel, ModelFile, Record};
+use crate::library::{Library, LibraryError, LoadedModel, ModelFile, Record, Removed, ServerLock};
 
 pub(super) type Shared = State<Arc<App>>;
 
@@ -25,10 +25,11 @@ pub(super) struct App {
     pub current: Mutex<Arc<LoadedModel>>,
     /// The model of the library's answers, which is older while the library is being reclassified.
     pub library_model: Mutex<Arc<LoadedModel>>,
-    /// Held while the library is being reclassified.
-    pub reclassifying: Mutex<()>,
+    /// Held while the library is being reclassified. It holds the fingerprint of the model last announced for that.
+    pub reclassifying: Mutex<Option<u64>>,
     library: Option<PathBuf>,
     idle: Mutex<Vec<Library>>,
+    server_lock: Option<ServerLock>,
     on_event: Box<dyn Fn(Event) + Send + Sync>,
 }
 
@@ -41,7 +42,7 @@ impl App {
         on_event: Box<dyn Fn(Event) + Send + Sync>,
     ) -> Result<Self, ServerError> {
         let loaded = Arc::new(file.load(progress)?);
-        let app = Self {
+        let mut app = Self {
             access,
             limits: options.limits,
             metrics: Metrics::default(),
@@ -51,9 +52,11 @@ impl App {
             reclassifying: Mutex::default(),
             idle: Mutex::new(options.library.iter().map(Library::create).collect::<Result<_, _>>()?),
             library: options.library,
+            server_lock: None,
             on_event,
         };
         app.reclassify_library(progress)?;
+        app.server_lock = app.connection()?.and_then(|library| library.lock_for_server());
         Ok(app)
     }
 
@@ -81,13 +84,13 @@ impl App {
     }
 
     fn connection(&self) -> Result<Option<Library>, LibraryError> {
-        let idle = lock(&self.idle).pop();
+        let idle = lock(&self.idle).pop().filter(|library| !library.is_outdated());
         self.library.as_ref().map(|path| idle.map_or_else(|| Library::open(path), Ok)).transpose()
     }
 
     /// Does slow `work` off the threads that serve connections.
     pub async fn blocking(self: Arc<Self>, work: impl FnOnce(&App) -> Reply + Send + 'static) -> Reply {
-        // Boxed, or tokio's task would be compiled anew for each caller.
+        // Boxed, or tokio's task would be compiled again for each caller.
         let work: Box<dyn FnOnce() -> Reply + Send> = Box::new(move || work(&self));
         tokio::task::spawn_blocking(work).await.map_err(Failure::internal)?
     }
@@ -105,6 +108,14 @@ impl App {
             let loaded = if library.is_classified_by(&current)? { current } else { lock(&self.library_model).clone() };
             library.search(&loaded, query, top)
         })
+    }
+
+    /// Warns the person who runs the server if a removal may have left traces.
+    pub fn check_erased(&self, removed: Removed) -> Removed {
+        if !removed.erased {
+            self.report(Event::Fault(Removed::NOT_ERASED.into()));
+        }
+        removed
     }
 
     /// Refuses a request that brings too many `things`.

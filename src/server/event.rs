@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::SocketAddr;
 
 use crate::Error;
-use crate::library::Reclassified;
+use crate::library::{Detached, Reclassified};
 
 /// What the person who runs the server should hear. `Display` gives one line.
 #[derive(Debug)]
@@ -16,6 +16,8 @@ pub enum Event {
     Reloaded,
     /// The replaced model file is bad.
     KeptModel(Error),
+    /// It is about to classify the library with a model that lacks the topics of some corrections.
+    Detaching(Detached),
     /// It has classified documents of the library.
     Reclassified(Reclassified),
     /// Something failed that was not a client's fault.
@@ -27,7 +29,13 @@ pub enum Event {
 impl Event {
     /// Whether something needs putting right.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::KeptModel(_) | Self::Fault(_) | Self::Reclassified(Reclassified { unmatched: 1.., .. }))
+        matches!(
+            self,
+            Self::KeptModel(_)
+                | Self::Detaching(_)
+                | Self::Fault(_)
+                | Self::Reclassified(Reclassified { unmatched: 1.., .. })
+        )
     }
 }
 
@@ -38,6 +46,7 @@ impl fmt::Display for Event {
             Self::Reloaded => write!(out, "loaded the new model"),
             Self::KeptModel(error) => write!(out, "kept the old model: {error}"),
             Self::Reclassified(reclassified) => reclassified.fmt(out),
+            Self::Detaching(detached) => detached.fmt(out),
             Self::Fault(message) => message.fmt(out),
             Self::Stopping => write!(out, "finishing the requests in progress, then stopping"),
         }

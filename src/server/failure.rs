@@ -65,7 +65,9 @@ impl From<LibraryError> for Failure {
             LibraryError::Engine(error) | LibraryError::Search(SearchError::Engine(error)) => return error.into(),
             LibraryError::UnknownDocument(_) | LibraryError::UnknownTopic { .. } => StatusCode::NOT_FOUND,
             LibraryError::Search(_) => StatusCode::UNPROCESSABLE_ENTITY,
-            LibraryError::Busy | LibraryError::OtherModel | LibraryError::NoModel => StatusCode::SERVICE_UNAVAILABLE,
+            LibraryError::Busy | LibraryError::Changed | LibraryError::OtherModel | LibraryError::NoModel => {
+                StatusCode::SERVICE_UNAVAILABLE
+            }
             _ => StatusCode::INTERNAL_SERVER_ERROR,
         };
         Self::new(status, error)

@@ -24,7 +24,7 @@ pub(super) struct Metrics {
     routes: Mutex<BTreeMap<String, Route>>,
     /// Texts with a topic, and without.
     pub classified: [AtomicU64; 2],
-    /// Replaced model files that were sound, and bad.
+    /// Replaced model files that loaded, and that did not.
     pub reloads: [AtomicU64; 2],
 }
 

@@ -57,10 +57,22 @@ impl App {
     }
 
     pub(super) fn reclassify_library(&self, progress: &dyn Progress) -> Result<(), LibraryError> {
-        let _turn = lock(&self.reclassifying);
+        let mut announced = lock(&self.reclassifying);
         let loaded = self.loaded();
-        let reclassified = self.with_library(|library| library.set_model(&loaded, progress))?;
-        *lock(&self.library_model) = loaded;
+        let reclassified = self.with_library(|library| {
+            if announced.replace(loaded.fingerprint()) != Some(loaded.fingerprint()) {
+                library
+                    .detached_by(loaded.model())?
+                    .into_iter()
+                    .for_each(|detached| self.report(Event::Detaching(detached)));
+            }
+            let outcome = library.set_model(&loaded, progress);
+            // Even one that was cancelled may have got as far as the switch.
+            if library.is_classified_by(&loaded)? {
+                *lock(&self.library_model) = loaded.clone();
+            }
+            outcome
+        })?;
         if let Some(reclassified) = reclassified.filter(|reclassified| reclassified.classified > 0) {
             self.report(Event::Reclassified(reclassified));
         }
@@ -77,7 +89,7 @@ impl App {
         model.save(file.path())?;
         self.reload(&mut file)?;
         drop(file);
-        // If the library is still to be classified anew, the name comes with that.
+        // If the library is still to be reclassified, the name comes with that.
         let loaded = self.loaded();
         if self.with_library(|library| library.is_classified_by(&loaded))? == Some(true) {
             self.reclassify_library(&())?;

@@ -85,7 +85,7 @@ impl Browser {
 
 #[test]
 #[ignore = "needs chromium"]
-fn a_reader_signs_in_browses_renames_reviews_searches_and_classifies() {
+fn a_reader_signs_in_browses_renames_reviews_searches_removes_and_classifies() {
     let (folder, mut library, loaded) = Folder::stocked(120);
     let odd = "a & b\n+%41";
     library
@@ -115,6 +115,8 @@ fn a_reader_signs_in_browses_renames_reviews_searches_and_classifies() {
     assert!(browser.enter("[name=query]", "zolpt").contains("knows no word"));
     assert!(browser.enter("[name=query]", "comet").contains("Space & time"));
     assert!(browser.click(".stories h3 a").contains("Similar documents"));
+    assert!(browser.click(".remove button").contains("has been removed"));
+    assert_eq!(library.overview().unwrap().documents, 120);
 
     browser.click("[href='/classify']");
     assert!(browser.enter("textarea", THEMES[2]).contains("Space & time"));

@@ -53,6 +53,7 @@ fn an_export_has_the_metadata_and_adds_back_as_known() {
     for file in ["out.csv", "out.jsonl"] {
         folder.run(&format!("library export -o {file}"));
         assert_eq!(folder.run(&format!("library add {file}")).0[0]["outcome"], "known");
+        assert_eq!(&folder.run("library export").0[0], row);
     }
 }
 

@@ -6,7 +6,7 @@ use latenta::{Document, Model};
 
 use crate::support::*;
 
-/// Adopts `model`, and gives the topic of the corrected document `d0` if its correction holds.
+/// Sets `model`, and gives the topic of the corrected document `d0` if its correction holds.
 fn filed_under(library: &mut Library, model: &Model) -> Option<u32> {
     library.set_model(&LoadedModel::new(model.clone()), &()).unwrap();
     let assignment = library.record("d0").unwrap().assignment;
@@ -46,7 +46,7 @@ fn a_correction_outlasts_an_edit_and_can_be_undone() {
     assert_eq!((during.uncategorised, during.unreviewed), (before.uncategorised + 1, before.unreviewed));
 
     let edit = Document::new("d0", text(0) + " goal");
-    assert!(library.add(&[edit], Some(&loaded)).unwrap()[0].assignment.corrected);
+    assert!(library.replace(&[edit], Some(&loaded)).unwrap()[0].assignment.corrected);
     assert_eq!(library.correct("d0", None).unwrap().assignment.topic_id, Some(topic_of(loaded.model(), 0)));
     assert!(library.corrections().unwrap().is_empty());
     assert!(library.correct("d0", Some(TopicRef::Id(99))).is_err() && library.correct("nobody", None).is_err());

@@ -56,7 +56,7 @@ fn feeds_sort_themselves_whatever_the_broken_ones_do() {
     site.feed("/a", &stories(20..40).chars().chain(stories(90..99).chars()).collect::<String>());
     let (_server, client) = Running::server(&folder);
     let (rows, _) = folder.run("library fetch");
-    let statuses = ["/a", "/b", "/moved", "/busy", "/broken"].map(|path| row(&rows, path)["status"].clone());
+    let statuses = ["/a", "/b", "/new", "/busy", "/broken"].map(|path| row(&rows, path)["status"].clone());
     assert_eq!(statuses, ["fetched", "unchanged", "unchanged", "waiting", "failed"]);
     assert_eq!((rows.len(), &row(&rows, "/a")["new"], site.requests("/busy").len()), (8, &9.into(), 1));
 
@@ -94,14 +94,12 @@ fn fetching_at_intervals_takes_up_new_entries_and_a_new_model() {
 }
 
 #[test]
-fn a_password_in_an_address_is_sent_and_never_shown() {
+fn an_entry_that_cannot_be_read_is_reported_and_the_others_are_stored() {
     let (folder, site) = (Folder::new(), Publisher::new());
-    let url = site.feed("/a", "<item><title>Private</title><link>/story</link></item>");
-    folder.run(&format!("library subscribe {}", url.replace("://", "://reader:sesame@")));
-    let shown = format!(
-        "{:?}",
-        ["library fetch", "library subscriptions", "library export"].map(|command| folder.run(command))
-    );
-    assert!(shown.contains("/story") && !shown.contains("sesame"), "{shown}");
-    assert_eq!(header(&site.requests("/a")[0], "Authorization"), Some("Basic cmVhZGVyOnNlc2FtZQ=="));
+    let feed = rss(&(stories(0..2) + "<item><title>?</title></item>"));
+    let broken =
+        feed.replace(">?<", ">\0<").bytes().map(|byte| if byte == 0 { 0xff } else { byte }).collect::<Vec<_>>();
+    folder.library().subscribe(&[site.raw("/a", "200 OK", broken)]).unwrap();
+    let (rows, notes) = folder.run("library fetch -q");
+    assert!(rows[0]["new"] == 2 && notes.starts_with("warning: skipped http://"), "{notes}");
 }

@@ -44,3 +44,23 @@ fn slow_clients_lose_their_place() {
     let _deaf = server.client.start("GET /api/document?id=long", &[], 0);
     assert_eq!(server.client.get("/health").status, 200);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_row_of_sixty_mebibytes_is_added_or_refused_within_four_gigabytes() {
+    let folder = Folder::new();
+    let add = || {
+        let mut command = std::process::Command::new("sh");
+        let script = "ulimit -v 4000000; exec \"$0\" library add row.jsonl --threads 2";
+        let output = command.args(["-c", script, env!("CARGO_BIN_EXE_latenta")]).current_dir(folder.path("")).output();
+        String::from_utf8(output.unwrap().stderr).unwrap()
+    };
+    let write = |value: &str, count| {
+        folder.write("row.jsonl", format!("{{\"text\": \"goal\", \"values\": [{}0]}}\n", value.repeat(count)))
+    };
+    write(&format!("\"{}\",", "x".repeat(64)), 940_000);
+    assert!(add().starts_with("1 new") && add().contains("1 already stored"));
+    write("[0],", 15 << 20);
+    let refusal = add();
+    assert!(refusal.starts_with("error:") && refusal.contains("values"), "{refusal}");
+}

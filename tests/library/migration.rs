@@ -1,9 +1,11 @@
 //! Libraries that release 0.1 saved. Their texts are model-written.
 
 use latenta::Document;
-use latenta::library::{LoadedModel, TopicRef, is_library};
+use latenta::library::{Library, LibraryError, LoadedModel, TopicRef, is_library};
 use serde_json::Value;
 
+use crate::support::http::header;
+use crate::support::publisher::Publisher;
 use crate::support::*;
 
 #[test]
@@ -25,11 +27,13 @@ fn a_library_of_format_1_opens_and_goes_on_working() {
     assert_eq!(TopicRef::from(library.record("a").unwrap().assignment.topic_id), TopicRef::Id(topic_of(&model, 1)));
 }
 
-/// The expected rows are what release 0.1 printed for this library.
+/// The expected rows are what release 0.1 printed for this library, less the secrets that it let out.
 #[test]
 fn format_1_keeps_every_document_correction_and_subscription() {
     let folder = Folder::released();
-    let expected: Value = serde_json::from_str(include_str!("../../models/library-v1-feeds.expected.json")).unwrap();
+    let printed = include_str!("../../models/library-v1-feeds.expected.json");
+    let hidden = printed.replace("reader@", "").replace("?token=hush1234#", "#").replace("hush1234", "***");
+    let expected: Value = serde_json::from_str(&hidden).unwrap();
     for (command, expected) in expected.as_object().unwrap() {
         let (rows, expected) = (folder.run(&format!("library {command}")).0, expected.as_array().unwrap());
         assert_eq!(rows.len(), expected.len(), "{command}");
@@ -39,4 +43,39 @@ fn format_1_keeps_every_document_correction_and_subscription() {
             }
         }
     }
+}
+
+#[test]
+fn the_feeds_of_format_1_are_fetched_with_their_secrets_and_their_entries_are_known() {
+    let (folder, site) = (Folder::released(), Publisher::new());
+    let news = include_str!("fixtures/news.xml").replace("Developers have", "Two developers have");
+    site.raw("/news.xml", "200 OK", news);
+    site.raw("/members.xml", "200 OK", include_str!("fixtures/members.xml"));
+    let url = site.raw("/private.xml?token=hush1234", "200 OK", include_str!("fixtures/private.xml"));
+    // The feeds were on another port.
+    let moved =
+        |column| format!("{column} = replace({column}, '127.0.0.1:47311', '{}')", url.split('/').nth(2).unwrap());
+    let sql = format!("UPDATE feeds SET {0}; UPDATE documents SET {0}, {1}", moved("url"), moved("id"));
+    rusqlite::Connection::open(folder.path("library.sqlite")).unwrap().execute_batch(&sql).unwrap();
+
+    let notes = folder.run("library fetch").1;
+    assert!(notes.contains("0 new document(s) and 1 edited from 4 feed(s); 1 failed"), "{notes}");
+    assert_eq!(header(&site.requests("/members.xml")[0], "Authorization"), Some("Basic cmVhZGVyOnNlc2FtZQ=="));
+    let edited = folder.library().record("story-0").unwrap();
+    assert!(edited.assignment.corrected && edited.versions[0].body().starts_with("Developers have"));
+}
+
+#[test]
+fn an_upgrade_that_fails_changes_nothing_and_a_newer_format_is_refused() {
+    let folder = Folder::released();
+    let path = folder.path("library.sqlite");
+    let change = |sql| rusqlite::Connection::open(&path).unwrap().execute_batch(sql).unwrap();
+    change("CREATE TABLE low_bytes (in_the_way)");
+    assert!(Library::open(&path).is_err());
+    change("DROP TABLE low_bytes");
+    std::thread::scope(|scope| {
+        (0..4).for_each(|_| drop(scope.spawn(|| assert_eq!(folder.library().overview().unwrap().documents, 15))))
+    });
+    change("PRAGMA user_version = 99");
+    assert!(matches!(Library::open(&path), Err(LibraryError::Newer { found: 99, .. })));
 }

@@ -1,17 +1,11 @@
 //! Adding, listing and searching.
 
+use latenta::Document;
 use latenta::input::Reader;
-use latenta::library::Outcome::{Edited, Known, New};
-use latenta::library::{Filter, Labels, Library, LibraryError, LibraryReader, LoadedModel, Order, Outcome, TopicRef};
+use latenta::library::{Filter, Labels, LibraryError, LibraryReader, LoadedModel, Order, TopicRef};
 use latenta::search::Search;
-use latenta::{Document, Progress, Stage};
 
 use crate::support::*;
-
-fn add(library: &mut Library, rows: &[(&str, &str)]) -> Vec<Outcome> {
-    let documents = Vec::from_iter(rows.iter().map(|&(id, text)| Document::new(id, text)));
-    library.add(&documents, None).unwrap().iter().map(|added| added.outcome).collect()
-}
 
 #[test]
 fn documents_get_the_answers_that_classify_gives_and_strangers_are_kept() {
@@ -47,51 +41,6 @@ fn a_record_has_every_field_of_the_answer_but_its_similarity() {
     }
     folder.run("library export -o out.csv");
     assert!(std::fs::read_to_string(folder.path("out.csv")).unwrap().contains(",subtopic_confidence"));
-}
-
-#[test]
-fn adding_twice_stores_once_and_a_shared_id_loses_nothing() {
-    let folder = Folder::new();
-    let library = &mut folder.library();
-    let rows =
-        [("1", "the ferry sails at nine"), ("2", "the ferry sails at nine"), ("", "no id"), ("stdin:1", "piped")];
-    assert_eq!(add(library, &rows), [New; 4]);
-    assert_eq!(add(library, &rows), [Known; 4]);
-
-    let unrelated = [("1", "a different file counts from one"), ("stdin:1", "piped again")];
-    assert_eq!(add(library, &unrelated), [New; 2]);
-    assert_eq!(add(library, &unrelated), [Known; 2]);
-    assert_eq!(add(library, &[("moved.txt:7", "piped"), ("2", "the ferry sails at ten")]), [Known, Edited]);
-    assert_eq!(library.record("1").unwrap().text, "the ferry sails at nine");
-    assert_eq!(library.record("2").unwrap().text, "the ferry sails at ten");
-
-    let twins = [("x", "the parcel came late today"), ("x", "the parcel came early today")];
-    assert_eq!(add(library, &twins), [New; 2]);
-    assert_eq!(add(library, &twins), [Known; 2]);
-    assert_eq!(library.overview().unwrap().documents, 8);
-
-    let renumbered = [("1", "cold soup"), ("2", "the ferry sails at noon"), ("x", "a flat tyre")];
-    assert_eq!(add(library, &renumbered), [New; 3]);
-    assert_eq!(add(library, &renumbered), [Known; 3]);
-}
-
-#[test]
-fn texts_without_words_are_not_edits_of_each_other() {
-    let folder = Folder::new();
-    let library = &mut folder.library();
-    assert_eq!([add(library, &[("1", "👍")]), add(library, &[("1", "👎")])], [[New], [New]]);
-}
-
-#[test]
-fn copies_of_a_text_without_an_id_are_named_by_their_numbers() {
-    let (_folder, mut library, _) = Folder::stocked(5);
-    let copy = |dated: &Document| Document { date: dated.date, ..Document::new("", "[deleted]") };
-    let copies = Vec::from_iter(documents(3).iter().map(copy));
-    let added = library.add(&copies, None).unwrap();
-    let first = &added[0].id;
-    assert_eq!([&added[1].id, &added[2].id], [&format!("{first}~7"), &format!("{first}~8")]);
-    let again = library.add(&copies, None).unwrap();
-    assert!(again.iter().zip(&added).all(|(again, added)| again.outcome == Known && again.id == added.id));
 }
 
 #[test]
@@ -160,7 +109,7 @@ fn searching_the_stored_vectors_agrees_with_searching_the_texts() {
 }
 
 #[test]
-fn only_a_model_that_answers_differently_classifies_anew() {
+fn only_a_model_that_answers_differently_reclassifies() {
     let (folder, mut model) = (Folder::new(), model());
     let mut library = folder.library();
     library.add(&documents(30), None).unwrap();
@@ -179,29 +128,4 @@ fn only_a_model_that_answers_differently_classifies_anew() {
         assert_eq!(topic.size as usize, library.list(&on(TopicRef::Id(topic.id))).unwrap().len());
     }
     assert_eq!(library.record("d1").unwrap().assignment.topic.as_deref(), Some("Sport"));
-}
-
-#[test]
-fn what_is_written_during_a_change_of_model_gets_the_new_models_answer() {
-    struct Meddler<'a>(&'a Folder, &'a LoadedModel);
-    impl Progress for Meddler<'_> {
-        fn report(&self, _: Stage, _: u64, _: u64) {
-            let edit =
-                Document::new("d1", format!("{} {}", text(1), "rocket orbit planet comet lunar launch ".repeat(50)));
-            self.0.library().add(&[edit, Document::new("late", THEMES[2])], Some(self.1)).unwrap();
-        }
-    }
-    let (folder, mut library, old) = Folder::stocked(9);
-    let new = LoadedModel::new(unrelated_model());
-    library.set_model(&new, &Meddler(&folder, &old)).unwrap();
-    for record in library.list(&Filter::default()).unwrap() {
-        let answer = new.model().classify(&record.text).unwrap();
-        assert_eq!(
-            (record.assignment.topic.as_deref(), record.assignment.confidence),
-            (answer.topic, answer.confidence)
-        );
-    }
-    // A writer that still has the old model must not bring its ids in.
-    assert_eq!(library.add(&[Document::new("stale", THEMES[1])], Some(&old)).unwrap()[0].assignment.topic_id, None);
-    assert_eq!(library.set_model(&new, &()).unwrap().classified, 1);
 }

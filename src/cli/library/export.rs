@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::json;
 
-use super::Files;
+use super::files::Files;
 use super::records::stream;
 use super::selection::Selection;
 use crate::cli::Context;

@@ -1,13 +1,13 @@
-//! `latenta library topics` and `list`.
+//! `latenta library topics`, `list` and `versions`.
 
 use anyhow::Result;
 
-use super::Files;
+use super::files::Files;
 use super::records::stream;
 use super::selection::Selection;
 use crate::cli::Context;
 use crate::cli::rows::Format;
-use crate::library::{Filter, Order};
+use crate::library::{Filter, Library, Order, Record, Version};
 
 /// What fits on a screen.
 const TABLE_ROWS: u32 = 40;
@@ -36,6 +36,14 @@ pub(super) fn topics(files: &Files, context: &Context) -> Result<()> {
     let mut rows = context.rows(None)?.columns(["id", "name", "size", "terms"]);
     rows.write(&overview.topics)?;
     context.console.note(format_args!("{} document(s), {} uncategorised", overview.documents, overview.uncategorised));
+    rows.finish()
+}
+
+pub(super) fn versions(id: &str, files: &Files, context: &Context) -> Result<()> {
+    let Record { mut versions, stored, title, text, .. } = Library::open(&files.library)?.record(id)?;
+    versions.push(Version { stored, title, text });
+    let mut rows = context.rows(None)?;
+    rows.write(&versions)?;
     rows.finish()
 }
 

@@ -32,7 +32,7 @@ fn with_columns(rows: Rows, is_ranked: bool) -> Rows {
         names.extend(["topic", "confidence", "title"]);
     } else {
         names.extend(["topic", "topic_id", "subtopic", "confidence", "corrected"]);
-        names.extend(["title", "url", "source", "label", "text", "fields"]);
+        names.extend(["title", "url", "source", "label", "text", "fields", "versions"]);
     }
     with_answer_columns(rows, names)
 }

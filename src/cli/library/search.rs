@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 
 use anyhow::Result;
 
-use super::Files;
+use super::files::Files;
 use super::records::show;
 use crate::cli::Context;
 use crate::library::{Library, LibraryError, SEARCH_RESULTS};

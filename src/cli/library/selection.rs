@@ -5,7 +5,7 @@ use jiff::Timestamp;
 
 use crate::library::{Filter, Library};
 
-#[derive(clap::Args)]
+#[derive(Default, PartialEq, clap::Args)]
 pub(super) struct Selection {
     /// Only this topic: its id, its name, or "uncategorised"
     #[arg(long)]

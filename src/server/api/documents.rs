@@ -1,4 +1,4 @@
-//! Adding, listing, searching and correcting the library's documents.
+//! Adding, listing, searching, correcting and removing the library's documents.
 
 use axum::body::Bytes;
 use axum::extract::{Query, State};
@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::body::{parse, reply};
 use crate::Document;
-use crate::library::{Added, Correction, Filter, Order, Record, SEARCH_RESULTS};
+use crate::library::{Added, Correction, Filter, Library, Order, Record, Removed, SEARCH_RESULTS};
 use crate::server::app::Shared;
 use crate::server::failure::{Failure, Reply, Result};
 use crate::server::reload::same_lineage;
@@ -19,6 +19,9 @@ const PAGE: u32 = 50;
 #[serde(deny_unknown_fields)]
 struct Batch {
     documents: Vec<NewDocument>,
+    /// Take a document whose id is stored with another text for an edit of that. The earlier version is kept.
+    #[serde(default)]
+    replace: bool,
 }
 
 /// Any other keys are kept as `fields`.
@@ -62,6 +65,27 @@ pub(super) struct Listing {
     offset: u32,
     #[param(default = json!(PAGE))]
     limit: Option<u32>,
+}
+
+/// At least one condition is needed.
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Removal {
+    /// An id, a name or `uncategorised`.
+    topic: Option<String>,
+    /// This date or later.
+    since: Option<String>,
+    /// Before this date.
+    #[param(example = "2020-01-01")]
+    until: Option<String>,
+    min_confidence: Option<f32>,
+    max_confidence: Option<f32>,
+    /// Spare the documents that have been corrected.
+    #[serde(default)]
+    uncorrected: bool,
+    /// Only count them.
+    #[serde(default)]
+    dry_run: bool,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -120,6 +144,15 @@ fn documents(documents: Vec<Record>) -> Reply {
     reply(Documents { documents })
 }
 
+fn select(library: &Library, topic: Option<String>, since: Option<String>, until: Option<String>) -> Result<Filter> {
+    Ok(Filter {
+        topic: topic.map(|topic| library.find_topic(&topic)).transpose()?,
+        since: since.as_deref().map(Filter::date).transpose()?,
+        until: until.as_deref().map(Filter::date).transpose()?,
+        ..Filter::default()
+    })
+}
+
 impl NewDocument {
     /// As a reader makes a document of a row.
     fn into_document(self) -> Result<Document> {
@@ -145,10 +178,11 @@ impl NewDocument {
 )]
 pub(super) async fn add(State(app): Shared, body: Bytes) -> Reply {
     app.in_library(move |app, library| {
-        let batch = parse::<Batch>(&body)?.documents;
+        let Batch { documents: batch, replace } = parse(&body)?;
         app.check_batch(batch.len(), "documents")?;
         let batch = batch.into_iter().map(NewDocument::into_document).collect::<Result<Vec<_>>>()?;
-        reply(AddedDocuments { documents: library.add(&batch, Some(&app.loaded()))? })
+        let store = if replace { Library::replace } else { Library::add };
+        reply(AddedDocuments { documents: store(library, &batch, Some(&app.loaded()))? })
     })
     .await
 }
@@ -162,20 +196,53 @@ pub(super) async fn add(State(app): Shared, body: Bytes) -> Reply {
 pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> Reply {
     app.in_library(move |app, library| {
         let Listing { topic, since, until, min_confidence, max_confidence, sort, offset, limit } = listing;
+        let limit = Some(app.rows("limit", limit, PAGE)?);
         let filter = Filter {
-            topic: topic.map(|topic| library.find_topic(&topic)).transpose()?,
-            since: since.as_deref().map(Filter::date).transpose()?,
-            until: until.as_deref().map(Filter::date).transpose()?,
             min_confidence,
             max_confidence,
             order: sort,
             offset,
-            limit: Some(app.rows("limit", limit, PAGE)?),
-            ..Filter::default()
+            limit,
+            ..select(library, topic, since, until)?
         };
         documents(library.list(&filter)?)
     })
     .await
+}
+
+/// Remove the documents that match, for good
+#[utoipa::path(
+    delete, path = "/api/documents", operation_id = "removeDocuments",
+    params(Removal),
+    responses((status = OK, description = "How many were removed, or would be", body = Removed)),
+)]
+pub(super) async fn remove_matching(State(app): Shared, Query(removal): Query<Removal>) -> Reply {
+    app.in_library(move |app, library| {
+        let Removal { topic, since, until, min_confidence, max_confidence, uncorrected, dry_run } = removal;
+        if topic.is_none() && since.is_none() && until.is_none() && min_confidence.or(max_confidence).is_none() {
+            return Err(Failure::bad_request(
+                "say what to remove, with topic, since, until or a bound on the confidence",
+            ));
+        }
+        // A topic's id comes from /api/topics, which shows a new model before the library has been reclassified with it.
+        same_lineage(app.loaded().model().lineage(), library.overview()?.lineage)?;
+        let filter = Filter { min_confidence, max_confidence, uncorrected, ..select(library, topic, since, until)? };
+        if dry_run {
+            return reply(Removed { removed: library.count(&filter)?, erased: false });
+        }
+        reply(app.check_erased(library.remove_matching(&filter)?))
+    })
+    .await
+}
+
+/// Remove one document, for good
+#[utoipa::path(
+    delete, path = "/api/document", operation_id = "removeDocument",
+    params(One),
+    responses((status = OK, description = "It was removed", body = Removed)),
+)]
+pub(super) async fn remove(State(app): Shared, Query(one): Query<One>) -> Reply {
+    app.in_library(move |app, library| reply(app.check_erased(library.remove(&[one.id])?))).await
 }
 
 /// Get one document

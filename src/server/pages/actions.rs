@@ -6,8 +6,9 @@ use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
-use super::frame::FILED;
+use super::frame::{FILED, REMOVED};
 use super::{FailurePage, render};
+use crate::library::TopicRef;
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
 use crate::server::reload::same_lineage;
@@ -20,6 +21,12 @@ pub(super) struct Correction {
     topic: Option<String>,
     lineage: u64,
     back: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Removal {
+    /// As in a [`Correction`].
+    id: String,
 }
 
 #[derive(Deserialize)]
@@ -39,11 +46,20 @@ pub(super) struct SignIn {
 pub(super) async fn correct(State(app): Shared, Form(form): Form<Correction>) -> Reply {
     app.in_library(move |_, library| {
         same_lineage(form.lineage, library.overview()?.lineage)?;
-        let id: String = url::form_urlencoded::parse(form.id.as_bytes()).map(|(id, _)| id).collect();
         let topic = form.topic.map(|topic| library.find_topic(&topic)).transpose()?;
-        library.correct(&id, topic)?;
+        library.correct(&decode(&form.id), topic)?;
         let joint = if form.back.contains('?') { '&' } else { '?' };
         Ok(back_to(&if topic.is_some() { format!("{}{joint}{FILED}={}", form.back, form.id) } else { form.back }))
+    })
+    .await
+}
+
+/// Leads to the document's topic, since its own page is gone.
+pub(super) async fn remove(State(app): Shared, Form(form): Form<Removal>) -> Reply {
+    app.in_library(move |app, library| {
+        let record = library.record(&decode(&form.id))?;
+        app.check_erased(library.remove(&[record.id])?);
+        Ok(back_to(&format!("/topics/{}?{REMOVED}", TopicRef::from(record.assignment.topic_id))))
     })
     .await
 }
@@ -60,6 +76,10 @@ pub(super) async fn sign_in(State(app): Shared, headers: HeaderMap, Form(form): 
             (status, render(FailurePage { status, message: "that is not the token", back: form.back })).into_response()
         }
     }
+}
+
+fn decode(id: &str) -> String {
+    url::form_urlencoded::parse(id.as_bytes()).map(|(id, _)| id).collect()
 }
 
 /// Leads to a path on this server, and nowhere else.

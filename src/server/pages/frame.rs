@@ -11,6 +11,9 @@ use crate::server::feeds::feed_path;
 /// The parameter that names a document just corrected, so that the next page can say so and offer to undo it.
 pub(super) const FILED: &str = "filed";
 
+/// The parameter that has the next page confirm a removal.
+pub(super) const REMOVED: &str = "removed";
+
 pub(super) struct Frame<'a> {
     app: &'a App,
     /// The library's topics, or else the model's.
@@ -18,17 +21,20 @@ pub(super) struct Frame<'a> {
     /// This page's address, for a form to come back to.
     pub back: String,
     pub filed: Option<Record>,
+    pub has_removed: bool,
 }
 
 impl<'a> Frame<'a> {
     pub fn new(app: &'a App, library: &Library, uri: &Uri) -> Result<Self> {
         let pairs = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-        let (filed, kept): (Vec<_>, Vec<_>) = pairs.partition(|(name, _)| name == FILED);
+        let has_removed = pairs.into_iter().any(|(name, _)| name == REMOVED);
+        let (filed, kept): (Vec<_>, Vec<_>) =
+            pairs.filter(|(name, _)| name != REMOVED).partition(|(name, _)| name == FILED);
         let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(kept).finish();
         let back = if query.is_empty() { uri.path().into() } else { format!("{}?{query}", uri.path()) };
         let filed =
             filed.first().and_then(|(_, id)| library.record(id).ok()).filter(|record| record.assignment.corrected);
-        Ok(Self { app, overview: library.overview()?, back, filed })
+        Ok(Self { app, overview: library.overview()?, back, filed, has_removed })
     }
 
     /// For a page that works without a library too.
@@ -43,7 +49,7 @@ impl<'a> Frame<'a> {
             });
             let (lineage, documents) = (loaded.model().lineage(), loaded.model().summary().documents as u32);
             let overview = Overview { topics: topics.collect(), lineage, documents, ..Overview::default() };
-            Self { app, overview, back: uri.path().into(), filed: None }
+            Self { app, overview, back: uri.path().into(), filed: None, has_removed: false }
         };
         Ok(app.with_library(|library| Self::new(app, library, uri))?.unwrap_or_else(of_model))
     }

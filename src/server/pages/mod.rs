@@ -31,6 +31,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/classify", get(classify::blank).post(classify::answer))
         .route("/review", get(review::review))
         .route("/correct", post(actions::correct))
+        .route("/remove", post(actions::remove))
         .route("/rename", post(actions::rename))
         .route("/sign-in", post(actions::sign_in))
         .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], style)))

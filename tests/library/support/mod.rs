@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use latenta::library::{Filter, Library, LoadedModel, Record, TopicRef};
+use latenta::library::{
+    FetchOptions, FetchStatus, Fetched, Filter, Library, LibraryError, LoadedModel, Record, TopicRef,
+};
 use latenta::{Document, Model};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -54,6 +56,15 @@ pub fn topic_of(model: &Model, theme: usize) -> u32 {
 /// As a client reads it. `to_value` would give an `f32` more digits.
 pub fn as_json(value: &impl serde::Serialize) -> Value {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
+}
+
+/// Fetches every subscription, none of which may fail.
+pub fn fetch(library: &mut Library) {
+    let check = |feed: Fetched| {
+        assert_ne!(feed.status, FetchStatus::Failed, "{feed:?}");
+        Ok::<_, LibraryError>(())
+    };
+    library.fetch(None, &FetchOptions::default(), check).unwrap();
 }
 
 pub fn ids(records: Vec<Record>) -> Vec<String> {
@@ -115,6 +126,11 @@ impl Folder {
         std::fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Whether a file's bytes hold `text`. Another process looks, since closing a file drops this one's locks on it.
+    pub fn holds(&self, name: &str, text: &str) -> bool {
+        Command::new("grep").args(["-qsaF", text]).arg(self.path(name)).status().unwrap().success()
+    }
+
     pub fn write_documents(&self, name: &str, documents: &[Document]) {
         let line =
             |Document { id, text, .. }: &Document| format!("{}\n", serde_json::json!({ "id": id, "text": text }));
@@ -124,7 +140,7 @@ impl Folder {
     /// The program, with `arguments` separated by spaces.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_latenta"));
-        command.args(arguments.split(' ')).current_dir(&self.0).env_remove("LATENTA_TOKEN").env("NO_PROXY", "*");
+        command.args(arguments.split(' ')).current_dir(&self.0).env_remove("LATENTA_TOKEN").env("no_proxy", "*");
         command
     }
 
