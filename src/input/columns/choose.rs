@@ -76,7 +76,11 @@ impl<'a> Candidates<'a> {
 
     /// The columns of this name. An exact spelling settles a tie between, say, "Text" and "text".
     fn named(&self, name: &str) -> Vec<usize> {
-        let mut found = self.positions.get(&fold(name)).cloned().unwrap_or_default();
+        self.spelled(name, &fold(name))
+    }
+
+    fn spelled(&self, name: &str, folded: &str) -> Vec<usize> {
+        let mut found = self.positions.get(folded).cloned().unwrap_or_default();
         if found.iter().any(|&column| self.names[column] == name) {
             found.retain(|&column| self.names[column] == name);
         }
@@ -93,7 +97,7 @@ impl<'a> Candidates<'a> {
 
     /// The columns with any of these names, best first.
     fn usual(&self, names: &'static str) -> impl Iterator<Item = usize> {
-        names.split(' ').flat_map(|name| self.named(name))
+        names.split(' ').flat_map(|name| self.spelled(name, name))
     }
 
     /// Whether the cells belie a name for text: "Review" holds stars, or "Title" holds Mr and Ms.

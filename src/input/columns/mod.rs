@@ -106,6 +106,7 @@ impl Columns {
     }
 
     /// The columns that are joined into the text, in order.
+    #[inline]
     pub fn texts(&self) -> &[usize] {
         &self.roles.texts
     }
@@ -118,6 +119,7 @@ impl Columns {
         self.roles.date
     }
 
+    #[inline]
     pub fn uses(&self, column: usize) -> bool {
         let Roles { texts, title, id, label, url, date } = &self.roles;
         texts.contains(&column) || [title, id, label, url, date].contains(&&Some(column))

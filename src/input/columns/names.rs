@@ -2,7 +2,7 @@
 
 use icu_normalizer::ComposingNormalizerBorrowed;
 
-// The usual names, best first, as `fold` spells them. "ti" and "ab" are Web of Science's.
+// The usual names, best first, as `fold` spells them. "ti", "ab" and "py" are Web of Science's.
 pub const BODY: &str = "text body content fulltext contenttext bodytext article articletext document message review \
                         reviewtext comment commenttext feedback tweet sentence description abstract abstractnote ab \
                         summary shortdescription";
@@ -20,16 +20,17 @@ pub const WHOLE_TEXT: &str = "text body content fulltext contenttext bodytext";
 // Words that hint at a role as part of a longer name, such as "Article Title" or "Date received".
 pub const BODY_WORDS: &str = "text body narrative description details abstract comment comments message";
 pub const TITLE_WORDS: &str = "title headline subject";
-pub const DATE_WORDS: &str = "date datetime time timestamp created published posted received submitted opened sent year \
+pub const DATE_WORDS: &str = "date datetime time timestamp created published posted received submitted opened sent year py \
                               datum fecha дата 日期";
 /// Words for a date that is a second choice: of something that happened to the document later, or only a year.
-pub const LESSER_DATE_WORDS: &str = "updated modified edited last closed resolved due end added access year";
+pub const LESSER_DATE_WORDS: &str = "updated modified edited last closed resolved due end added access year py";
 /// Words for a date that is not the document's at all.
 pub const OTHER_DATE_WORDS: &str = "birth birthday birthdate born dob expiry expires expiration";
 
 /// A name without its case, spacing or way of writing accents.
 pub fn fold(name: &str) -> String {
-    let mut name = ComposingNormalizerBorrowed::new_nfc().normalize(name).to_lowercase();
+    let compose = || ComposingNormalizerBorrowed::new_nfc().normalize(name).to_lowercase();
+    let mut name = if name.is_ascii() { name.to_ascii_lowercase() } else { compose() };
     name.retain(|letter| !letter.is_whitespace() && !matches!(letter, '_' | '-' | '\u{feff}'));
     name
 }

@@ -7,6 +7,9 @@ use crate::input::date::{self, Reading};
 /// The start of a cell tells prose from a list as well as the whole does.
 const CELL_BYTES: usize = 400;
 
+/// How many distinct cells have their words counted.
+const WORD_CELLS: usize = 100;
+
 /// The mean length of prose, in words. Names, places and product codes have up to three.
 const PROSE_WORDS: f32 = 4.0;
 
@@ -23,9 +26,8 @@ pub struct Profile {
     pub filled: usize,
     pub bytes: usize,
     distinct: usize,
-    /// The words of the distinct cells, and their bytes.
-    words: Words,
     distinct_bytes: usize,
+    words: Words,
     /// Whether most cells are numbers, and whether most are dates. A Unix time is both.
     pub is_numeric: bool,
     pub is_dates: bool,
@@ -45,7 +47,9 @@ impl Profile {
             profile.bytes += cell.len();
             if seen.insert(cell) {
                 profile.distinct_bytes += cell.len();
-                profile.words.add(cell);
+                if seen.len() <= WORD_CELLS {
+                    profile.words.add(cell);
+                }
                 profile.dates.extend(is_dates.then(|| date::read(cell)).flatten());
             }
         }
@@ -82,7 +86,7 @@ impl Profile {
     }
 
     pub fn mean_words(&self) -> f32 {
-        self.words.all / self.distinct.max(1) as f32
+        self.words.all / self.distinct.clamp(1, WORD_CELLS) as f32
     }
 }
 

@@ -70,6 +70,11 @@ impl Reading {
 /// A time without an offset is in UTC. A month or a year alone means its first day.
 pub fn read(cell: &str) -> Option<Reading> {
     let cell = Some(cell.trim()).filter(|cell| cell.len() <= MAX_BYTES)?;
+    if let [_, _, _, _, b'-', _, _, b'-', _, _, time @ ..] = cell.as_bytes()
+        && let Some(moment) = iso(cell, time)
+    {
+        return Some(Reading::Clear(moment, None));
+    }
     let (whole, fraction) = cell.split_once('.').unwrap_or((cell, ""));
     // Failing to parse is slow, so the shape picks the parser.
     let moment = match cell.as_bytes() {
@@ -77,13 +82,20 @@ pub fn read(cell: &str) -> Option<Reading> {
         [_, _, _, _, b'-', b'W', ..] => strtime::parse("%G-W%V-%u", cell)
             .ok()
             .and_then(|week| format!("{}T00:00Z", week.to_date().ok()?).parse().ok()),
-        [_, _, _, _, b'-', _, _, b'-', _, _, b'T', .., b'Z'] if let Ok(moment) = cell.parse() => Some(moment),
         [b'0'..=b'9', _, _, _, _, _, _, _, b'T', b'0'..=b'9', ..] if !cell.contains(':') => {
             cell.parse().or_else(|_| format!("{cell}Z").parse()).ok()
         }
         _ => return spelled_out(cell),
     };
     moment.map(|moment| Reading::Clear(moment, None))
+}
+
+/// ISO 8601, which most dates are in, and which is much quicker to read than the other spellings.
+fn iso(cell: &str, time: &[u8]) -> Option<Timestamp> {
+    if time.iter().any(|byte| matches!(byte, b'Z' | b'+' | b'-')) {
+        return cell.parse().ok();
+    }
+    Offset::UTC.to_timestamp(cell.parse().ok()?).ok()
 }
 
 fn is_digits(text: &str) -> bool {

@@ -17,6 +17,8 @@ use crate::input::{Cause, InputOptions};
 pub(super) struct Keys {
     sample: Sample,
     positions: HashMap<String, usize>,
+    /// The columns of each set of keys among those rows, since choosing takes longer than parsing.
+    chosen: HashMap<Vec<String>, Columns>,
 }
 
 impl Keys {
@@ -46,11 +48,12 @@ impl Keys {
         let Some(first) = shapes.first() else { return Ok(keys) };
         keys.sample.check(&settings.options)?;
 
-        let mut read = Vec::from_iter(shapes.iter().filter_map(|shape| {
-            Some(Vec::from_iter(
-                keys.columns(shape, settings).ok()?.texts().iter().map(|&column| shape[column].as_str()),
-            ))
-        }));
+        let mut read = Vec::new();
+        for shape in &shapes {
+            let Ok(columns) = keys.columns(shape, settings) else { continue };
+            read.push(Vec::from_iter(columns.texts().iter().map(|&column| shape[column].as_str())));
+            keys.chosen.insert(shape.clone(), columns);
+        }
         if read.is_empty() {
             keys.columns(first, settings)?;
         }
@@ -62,6 +65,9 @@ impl Keys {
 
     /// The columns of a row with these keys.
     pub fn columns(&self, keys: &[String], settings: &Settings) -> Result<Columns, Cause> {
+        if let Some(columns) = self.chosen.get(keys) {
+            return Ok(columns.clone());
+        }
         let unseen = Profile::default();
         let profile = |key: &String| self.positions.get(key).map_or(&unseen, |&column| &self.sample.profiles[column]);
         let columns = keys.iter().map(|key| (key.as_str(), profile(key)));
