@@ -32,6 +32,14 @@ fn a_dry_run_lists_what_the_removal_then_takes() {
 }
 
 #[test]
+fn a_topics_id_from_before_an_unrelated_model_removes_nothing() {
+    let (folder, library, _) = Folder::stocked(9);
+    unrelated_model().save(folder.model()).unwrap();
+    assert!(folder.fail("library remove --topic 1").contains("nothing was removed"));
+    assert_eq!(library.overview().unwrap().documents, 9);
+}
+
+#[test]
 fn what_was_removed_is_gone_from_the_files_and_its_number_is_not_used_again() {
     let (folder, mut library, loaded) = Folder::stocked(300);
     let private = |text: &str| Document {

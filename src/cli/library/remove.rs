@@ -9,7 +9,7 @@ use super::files::Files;
 use super::records;
 use super::selection::Selection;
 use crate::cli::Context;
-use crate::library::{Filter, Removed};
+use crate::library::{Filter, Library, Removed};
 
 /// Remove documents for good, with their earlier versions; no feed brings them back
 #[derive(clap::Args)]
@@ -36,7 +36,13 @@ pub(super) fn run(args: &Args, files: &Files, context: &Context) -> Result<()> {
         !ids.is_empty() || keep.is_some() || *selection != Selection::default(),
         "say what to remove: ids, --keep, or a selection such as --topic or --until; --dry-run shows what that is"
     );
+    let lineage = Library::open(&files.library)?.overview()?.lineage;
     let mut library = files.open_to_change(context)?;
+    ensure!(
+        *dry_run || !selection.depends_on_model() || library.overview()?.lineage == lineage,
+        "nothing was removed, because the model has just been replaced by one with other topics; look at what the \
+         selection now holds with --dry-run, and try again"
+    );
     let (selected, expired) = (selection.filter(&library)?, keep.map(Filter::expired).unwrap_or_default());
     let filter = Filter { until: expired.until.or(selected.until), uncorrected: expired.uncorrected, ..selected };
     if !dry_run {

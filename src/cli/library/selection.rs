@@ -29,6 +29,10 @@ pub(super) struct Selection {
 }
 
 impl Selection {
+    pub fn depends_on_model(&self) -> bool {
+        self.topic.is_some() || self.min_confidence.or(self.max_confidence).is_some()
+    }
+
     pub fn filter(&self, library: &Library) -> Result<Filter> {
         let Self { ref topic, since, until, min_confidence, max_confidence } = *self;
         let topic = topic.as_ref().map(|topic| library.find_topic(topic)).transpose()?;
