@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use html_escape::NAMED_ENTITIES;
+
 use super::scripts;
 
 /// The entity at `at`, with the rest of its word if it is part of one, and whether it is. See `addresses` for `floor`.
@@ -62,9 +64,7 @@ fn character(name: &str) -> Option<char> {
     char::from_u32(code.ok()?).map(|c| if c.is_control() { ' ' } else { c })
 }
 
-/// XML's own entities; the others count as spaces.
 fn named(name: &str) -> Option<char> {
-    let known = [("lt", '<'), ("gt", '>'), ("quot", '"'), ("apos", '\''), ("rsquo", '’')];
-    let c = known.iter().find(|(known, _)| *known == name).map_or(' ', |&(_, c)| c);
-    (name.len() > 1 && name.contains(char::is_lowercase)).then_some(c)
+    let found = NAMED_ENTITIES.binary_search_by_key(&name.as_bytes(), |&(name, _)| name).ok()?;
+    NAMED_ENTITIES[found].1.chars().next()
 }

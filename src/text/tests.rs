@@ -108,7 +108,7 @@ fn markup_is_not_words() {
 
 #[test]
 fn entities_are_the_characters_that_they_stand_for() {
-    let text = "AT&amp;T&#39;s caf&#233; &#xC9;cole don&rsquo;t &quot;fish&quot; &amp; &#127838;";
+    let text = "AT&amp;T&#39;s caf&eacute; &#xC9;cole don&rsquo;t &quot;fish&quot; &amp; &#127838;";
     assert_eq!(excerpt(&format!("<p>{text}</p>")), "AT&T's café École don’t \"fish\" & 🍞");
     let terms = |text| Vec::from_iter(kept("en", text).into_iter().map(|word| analyzer("en").term(word)));
     assert_eq!(terms(text), terms("AT&T café école fish 🍞"));
