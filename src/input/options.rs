@@ -20,6 +20,8 @@ pub struct InputOptions {
     pub label_field: Option<String>,
     /// The column of dates.
     pub date_field: Option<String>,
+    /// One column to put in [`Document::fields`](crate::Document::fields), which is much quicker than keeping all.
+    pub group_field: Option<String>,
     /// Whether to put every column of a row in [`Document::fields`](crate::Document::fields).
     pub keep_fields: bool,
     /// Whether to report a malformed record and go on, instead of stopping.
@@ -48,5 +50,6 @@ impl InputOptions {
             .chain(self.id_field.as_deref().map(|name| (name, "--id-field")))
             .chain(self.label_field.as_deref().map(|name| (name, "--label-field")))
             .chain(self.date_field.as_deref().map(|name| (name, "--date-field")))
+            .chain(self.group_field.as_deref().map(|name| (name, "--by")))
     }
 }

@@ -28,14 +28,31 @@ pub fn excerpt(text: &str) -> String {
         let gap = if span.start > previous_end { " " } else { "" };
         previous_end = span.end;
         let part = if kind == Kind::Plain { text[span].into() } else { entities::decode(&text[span]) };
-        if quoted { &mut quotes } else { &mut own }.extend([gap, &part]);
+        if quoted {
+            return quotes.extend([gap, part.trim_start_matches(['>', ' ', '|'])]);
+        }
+        // Brackets go with the address that stood between them.
+        let closed =
+            [('<', '>'), ('(', ')')].into_iter().find(|&(open, close)| own.ends_with(open) && part.starts_with(close));
+        let is_emptied = !gap.is_empty() && closed.is_some();
+        own.truncate(own.len() - usize::from(is_emptied));
+        own.extend([gap, &part[usize::from(is_emptied)..]]);
     });
     let prose = if own.contains(char::is_alphanumeric) { own } else { quotes };
-    let words = prose.split_whitespace().filter(|word| !word.chars().all(|c| "<>()|".contains(c)));
+    let words = prose.split_whitespace().filter(|word| !word.chars().all(|c| c == '|'));
     let mut line = Vec::from_iter(words.take(CHARS)).join(" ");
     if let Some((end, _)) = line.char_indices().nth(CHARS) {
         line.truncate(line[..end].rfind(' ').filter(|&space| space > end / 2).unwrap_or(end));
         line.push('…');
     }
     line
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_lone_bracket_stays_but_not_one_round_an_address_or_before_a_quote() {
+        assert_eq!(super::excerpt("Ask <a@example.org> if 2 < x and y > 3"), "Ask if 2 < x and y > 3");
+        assert_eq!(super::excerpt("> > Shall we?\n> Yes"), "Shall we? Yes");
+    }
 }

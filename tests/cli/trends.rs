@@ -159,7 +159,7 @@ fn wrong_use_names_the_cause() {
     desk.write("in.csv", format!("date,shop,text\n2024-01-05,a,{SPORT}\n2024-02-05,b,{HEALTH}\n"));
     for (line, words) in [
         ("trends test.jsonl", "--date-field"),
-        ("trends in.csv --by shops", "date, shop, text"),
+        ("trends in.csv --by shops", "--by"),
         ("trends in.csv --period fortnight", "month"),
         ("trends in.csv --compare January February", "such as 2024,"),
         ("trends in.csv --compare 2023-12 2024-01", "dated from 2024-"),

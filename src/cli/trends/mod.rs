@@ -78,8 +78,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     };
     let model = args.model.load(context)?;
     let mut counter = TrendCounter::new(&model, &options)?;
+    // `label` and `site` need not be columns.
+    let column = options.by.clone().filter(|by| !needs_labels && !by.trim().eq_ignore_ascii_case("site"));
     let reading = InputOptions {
-        keep_fields: options.by.is_some(),
+        keep_fields: options.by.is_some() && column.is_none(),
+        group_field: column,
         ignore_dates: !options.uses_dates(),
         ignore_labels: !needs_labels,
         ..args.input.options()

@@ -78,6 +78,8 @@ impl Sample {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Columns {
     roles: Roles,
+    /// The place and name of the one column that is kept.
+    group: Option<(usize, String)>,
     dates: DateColumn,
 }
 
@@ -97,12 +99,18 @@ impl Columns {
         remembered: &[String],
         settings: &Settings,
     ) -> Result<Self, Cause> {
-        let candidates = Candidates::new(columns);
+        let columns = Vec::from_iter(columns);
+        let group = settings.options.group_field.as_ref().and_then(|wanted| {
+            let exact = columns.iter().position(|(name, _)| name == wanted);
+            let place = exact.or_else(|| columns.iter().position(|(name, _)| names::fold(name) == names::fold(wanted)));
+            Some((place?, wanted.clone()))
+        });
+        let candidates = Candidates::new(columns.into_iter());
         let roles = candidates.choose(&settings.options, remembered)?;
         if let Some(column) = roles.date {
             settings.dates.learn(&candidates.profiles[column].dates);
         }
-        Ok(Self { roles, dates: settings.dates.clone() })
+        Ok(Self { roles, group, dates: settings.dates.clone() })
     }
 
     /// The columns that are joined into the text, in order.
@@ -122,7 +130,8 @@ impl Columns {
     #[inline]
     pub fn uses(&self, column: usize) -> bool {
         let Roles { texts, title, id, label, url, date } = &self.roles;
-        texts.contains(&column) || [title, id, label, url, date].contains(&&Some(column))
+        let group = &self.group.as_ref().map(|(place, _)| *place);
+        texts.contains(&column) || [title, id, label, url, date, group].contains(&&Some(column))
     }
 
     /// Builds a document from a row's cells, moving rather than copying those that own their text.
@@ -134,7 +143,18 @@ impl Columns {
         let (label, title) = (cell(roles.label).map(label), cell(roles.title).map(|cell| tidy(cell.into())));
         let url = cell(roles.url).map(|cell| cell.trim().into());
         let date = cell(roles.date).and_then(|cell| self.dates.parse(cell, name, line));
+        let group = |(place, name): &(usize, String)| (name.clone(), cell(Some(*place)).into());
+        let fields = self.group.iter().map(group).collect();
         let parts = roles.texts.iter().filter_map(|&column| Some(tidy(std::mem::take(cells.get_mut(column)?))));
-        Document { id, text: parts.reduce(join).unwrap_or_default(), label, title, url, date, ..Document::default() }
+        Document {
+            id,
+            text: parts.reduce(join).unwrap_or_default(),
+            label,
+            title,
+            url,
+            date,
+            fields,
+            ..Document::default()
+        }
     }
 }

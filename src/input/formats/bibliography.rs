@@ -185,7 +185,7 @@ impl Entry {
         let link = doi.map(|doi| if doi.contains("://") { doi.to_owned() } else { format!("https://doi.org/{doi}") });
         document.url = self.first("UR").map(str::to_owned).or(link);
         document.date = self.date(kind, options);
-        if options.keep_fields {
+        if options.keep_fields || options.group_field.is_some() {
             document.fields = self.columns();
         }
         document

@@ -108,7 +108,8 @@ impl<'a> RowParser<'a> {
             }
             self.cells.push(if self.columns.uses(column) { cell(value).map_err(malformed)? } else { "".into() });
         }
-        Ok(Document { fields, ..self.columns.document(&mut self.cells, &self.settings.name, number) })
+        let document = self.columns.document(&mut self.cells, &self.settings.name, number);
+        Ok(if self.settings.options.keep_fields { Document { fields, ..document } } else { document })
     }
 }
 
