@@ -24,8 +24,11 @@
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
+// `atomic` and `cli` are public only for the program and the Python bindings.
+#[doc(hidden)]
 pub mod atomic;
 #[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod cli;
 mod cluster;
 mod corpus;
@@ -36,14 +39,13 @@ mod error;
 pub mod evaluate;
 mod features;
 mod fit;
-#[cfg(any(feature = "embedder", feature = "library"))]
-mod http;
 #[cfg(feature = "input")]
 pub mod input;
 #[cfg(feature = "library")]
 pub mod library;
 mod linalg;
 pub mod lsa;
+mod mix;
 mod model;
 mod naming;
 mod params;
@@ -55,8 +57,10 @@ pub mod search;
 #[cfg(feature = "server")]
 pub mod server;
 mod spelled;
+mod stats;
 pub mod stories;
 mod text;
+pub mod trends;
 mod vectorize;
 
 pub use cluster::CountScore;
@@ -67,6 +71,7 @@ pub use fit::fitted::Fitted;
 pub use fit::notes::Note;
 pub use fit::update::UpdateOptions;
 pub use fit::update::changes::{Change, Trend};
+pub use mix::TopicShare;
 pub use model::answer::{Answer, AnswerField, Choice, ClassifyOptions, FieldKind, FieldValue, Presence, Reason};
 pub use model::topic::{Example, Summary, Topic};
 pub use model::{FORMAT_VERSION, Model};

@@ -11,6 +11,7 @@ mod fit;
 mod input_args;
 mod labels;
 mod library;
+mod mix;
 mod model_args;
 mod reading;
 mod report;
@@ -22,6 +23,7 @@ mod stories;
 mod suggest;
 mod tally;
 mod topics;
+mod trends;
 mod update;
 mod vectors;
 
@@ -73,6 +75,7 @@ enum Command {
     Stories(stories::Args),
     Search(search::Args),
     Vectors(vectors::Args),
+    Trends(trends::Args),
     Report(report::Args),
     Library(library::Args),
     Serve(serve::Args),
@@ -137,6 +140,7 @@ fn dispatch(cli: Cli, context: &Context) -> Result<()> {
         Command::Stories(args) => stories::run(args, context),
         Command::Search(args) => search::run(args, context),
         Command::Vectors(args) => vectors::run(args, context),
+        Command::Trends(args) => trends::run(args, context),
         Command::Report(args) => report::run(args, context),
         Command::Library(args) => library::run(args, context),
         Command::Serve(args) => serve::run(args, context),

@@ -3,7 +3,6 @@
 pub(crate) mod answer;
 mod classify;
 mod edit;
-mod evaluate_tmp;
 pub(crate) mod file;
 mod format;
 mod owners;
