@@ -10,9 +10,9 @@ use super::input_args::InputArgs;
 use super::labels::{self, LabelArgs};
 use super::model_args::DEFAULT_MODEL;
 use super::saving::{Extras, check_replaceable};
-use crate::model::file::ModelLock;
 use crate::input::InputOptions;
 use crate::lsa::{Centering, Dims, Weighting};
+use crate::model::file::ModelLock;
 use crate::{Category, Count, Language, Model, Params, Subtopics};
 
 /// Find and name the topics of some documents, and save them as a model
@@ -122,8 +122,11 @@ pub(super) struct Args {
 
 impl Args {
     fn params(&self) -> Result<Params> {
-        let mut params =
-            Model::params().use_labels(self.labels.are_used()).distil(self.distil).refine(!self.no_refine).keep_examples(self.keep_examples);
+        let mut params = Model::params()
+            .use_labels(self.labels.are_used())
+            .distil(self.distil)
+            .refine(!self.no_refine)
+            .keep_examples(self.keep_examples);
         macro_rules! set {
             ($($name:ident $(= $value:expr)?),*) => {$(
                 if let Some(value) = set!(@value $name $($value)?) {
@@ -146,9 +149,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let params = args.params()?;
     check_replaceable(&args.output, args.overwrite)?;
     let (outputs, before) = (args.extras.check_with(&args.output)?, Model::saved_fingerprint(&args.output));
-    let settings = Vec::from_iter(args.categories.iter().chain(&args.stop_words).chain(&args.labels.labels).map(PathBuf::as_path));
-    let reading = InputOptions { ignore_dates: !args.extras.needs_dates(), ignore_labels: !args.labels.use_labels, ..args.input.options() };
-    let reading = InputOptions { ignore_labels: reading.ignore_labels && !args.labels.labels.is_empty(), ..reading };
+    let settings =
+        Vec::from_iter(args.categories.iter().chain(&args.stop_words).chain(&args.labels.labels).map(PathBuf::as_path));
+    let reading = InputOptions { ignore_dates: !args.extras.needs_dates(), ..args.labels.reading(&args.input) };
     let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
     if args.inputs.is_empty() {
         super::reading::check_outputs(&outputs, &settings)?;
@@ -156,7 +159,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         context.open(&args.inputs, &reading, &outputs, &settings)?.read_into(&mut corpus)?;
     }
 
-    let fitted = params.fit_corpus(&corpus, &context.console.bar("fitting"))?;
+    let mut fitted = params.fit_corpus(&corpus, &context.console.bar("fitting"))?;
+    fitted.model.set_text_fields(reading.columns_read.text_fields());
     let lock = ModelLock::acquire(&args.output)?;
     let is_unchanged = Model::saved_fingerprint(&args.output) == before;
     ensure!(

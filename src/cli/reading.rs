@@ -125,8 +125,13 @@ pub(super) struct Documents {
 impl Documents {
     /// Reads everything for a fit, and says which columns that was.
     pub fn read_into(&mut self, corpus: &mut Corpus) -> Result<()> {
+        self.read_into_if(corpus, |_| true)
+    }
+
+    /// Like [`read_into`](Self::read_into), for the documents that are `wanted`.
+    pub fn read_into_if(&mut self, corpus: &mut Corpus, mut wanted: impl FnMut(&Document) -> bool) -> Result<()> {
         while let Some(batch) = self.next_batch()? {
-            corpus.extend(batch)?;
+            corpus.extend(batch.into_iter().filter(&mut wanted))?;
         }
         self.tell_columns();
         Ok(())

@@ -56,22 +56,29 @@ struct Row<'a> {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let params = args.embedder.iter().fold(Model::params().seed(args.seed), |params, name| params.embedder(name));
-    let (outputs, sheets) = (Vec::from_iter(args.output.as_deref()), Vec::from_iter(args.labels.iter().map(PathBuf::as_path)));
+    let (outputs, sheets) =
+        (Vec::from_iter(args.output.as_deref()), Vec::from_iter(args.labels.iter().map(PathBuf::as_path)));
     let mut corpus = labels::corpus(&args.labels, &args.input)?;
     let reading = InputOptions { ignore_dates: true, ..args.input.options() };
     context.open(&args.inputs, &reading, &outputs, &sheets)?.read_into(&mut corpus)?;
 
     let mut rows = context.rows(args.output.as_deref())?.columns(["id", "label", "text"]);
     let chosen = params.suggest(&corpus, args.count, &context.console.bar("choosing"))?;
-    let text = |document: &Document| if rows.format() == Format::Table { excerpt(&document.text) } else { document.text.clone() };
-    let lines = Vec::from_iter(chosen.iter().map(|document| Row { id: &document.id, label: None, text: text(document) }));
+    let text = |document: &Document| {
+        if rows.format() == Format::Table { excerpt(&document.text) } else { document.text.clone() }
+    };
+    let lines =
+        Vec::from_iter(chosen.iter().map(|document| Row { id: &document.id, label: None, text: text(document) }));
     rows.write(&lines)?;
     rows.finish()?;
     if chosen.len() < args.count {
         context.console.note(format_args!("only {} distinct, usable row(s) have no label", chosen.len()));
     }
     if let Some(path) = &args.output {
-        context.console.note(format_args!("fill in the label column of {0}, and give `--labels {0}` to fit or suggest", path.display()));
+        context.console.note(format_args!(
+            "fill in the label column of {0}, and give `--labels {0}` to fit or suggest",
+            path.display()
+        ));
     }
     Ok(())
 }

@@ -25,8 +25,7 @@ impl Tally {
     pub fn is_unusual(&self, model: &Model) -> bool {
         let (n, usual) = (
             self.documents as f64,
-            f64::from(USUAL_REFUSALS)
-                .max(model.summary().unmatched as f64 / model.summary().documents.max(1) as f64),
+            f64::from(USUAL_REFUSALS).max(model.summary().unmatched as f64 / model.summary().documents.max(1) as f64),
         );
         // Twice the usual share, and three standard errors more so that a small batch raises no alarm.
         (self.refused[Reason::Unfamiliar as usize] + self.refused[Reason::NoKnownWords as usize]) as f64
@@ -42,7 +41,10 @@ impl fmt::Display for Tally {
             self.documents,
             self.refused.iter().sum::<usize>()
         )?;
-        let counted = [Reason::NoKnownWords, Reason::Unfamiliar, Reason::LowConfidence].iter().zip(self.refused).filter(|(_, count)| *count > 0);
+        let counted = [Reason::NoKnownWords, Reason::Unfamiliar, Reason::LowConfidence]
+            .iter()
+            .zip(self.refused)
+            .filter(|(_, count)| *count > 0);
         let reasons: Vec<_> = counted.map(|(reason, count)| format!("{reason}: {count}")).collect();
         if reasons.is_empty() { Ok(()) } else { write!(out, " ({})", reasons.join(", ")) }
     }

@@ -143,7 +143,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         Some(Action::Split { id, inputs, topics, input }) => {
             let mut corpus = Corpus::new();
             if !inputs.is_empty() {
-                let reading = InputOptions { ignore_dates: true, ignore_labels: true, ..input.options() };
+                let remembered_fields = load_without_embedder(&args.model)?.text_fields().to_vec();
+                let reading =
+                    InputOptions { ignore_dates: true, ignore_labels: true, remembered_fields, ..input.options() };
                 context.open(&inputs, &reading, &[], &[])?.read_into(&mut corpus)?;
             }
             edit(&|model| {
@@ -151,7 +153,10 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
                     true => model.split(id)?,
                     false => model.split_with(id, &corpus, topics.unwrap_or_default(), &console.bar("splitting"))?,
                 };
-                let parts = ids.iter().filter_map(|&id| model.topic(id)).map(|topic| format!("{} \"{}\"", topic.id, topic.name));
+                let parts = ids
+                    .iter()
+                    .filter_map(|&id| model.topic(id))
+                    .map(|topic| format!("{} \"{}\"", topic.id, topic.name));
                 let rest = if model.topic(id).is_some() { "; it stays for its other texts" } else { "" };
                 Ok(format!("split topic {id} into {}{rest}", Vec::from_iter(parts).join(", ")))
             })?;

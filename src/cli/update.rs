@@ -2,18 +2,20 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use jiff::Timestamp;
 
 use super::Context;
 use super::input_args::InputArgs;
 use super::labels::{self, LabelArgs};
+use super::library::durations;
 use super::model_args::ModelArgs;
 use super::rows::Format;
 use super::saving::{self, Extras};
+use crate::input::InputOptions;
+use crate::library::{Filter, Labels, is_library};
 use crate::model::file::ModelLock;
 use crate::{Change, Model, UpdateOptions};
-use crate::input::InputOptions;
-use crate::library::{Labels, is_library};
 
 /// Teach a model new documents; each topic keeps its id and subject, and new themes are added
 #[derive(clap::Args)]
@@ -45,8 +47,8 @@ pub(super) struct Args {
     dry_run: bool,
 
     /// Use only the documents dated from then on: a date, or a time ago such as 30d or 4w
-    #[arg(long, value_name = "DATE|AGE")]
-    since: Option<String>,
+    #[arg(long, value_name = "DATE|AGE", value_parser = since)]
+    since: Option<Timestamp>,
 
     #[command(flatten)]
     labels: LabelArgs,
@@ -66,13 +68,40 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         saving::check_replaceable(output, args.overwrite)?;
     }
     let outputs = args.extras.check_with(output)?;
-    let keep = Vec::from_iter((!is_in_place).then_some(args.model.model.as_path()).into_iter().chain(args.labels.labels.iter().map(PathBuf::as_path)));
+    let keep = Vec::from_iter(
+        (!is_in_place)
+            .then_some(args.model.model.as_path())
+            .into_iter()
+            .chain(args.labels.labels.iter().map(PathBuf::as_path)),
+    );
     // The corrections in a library always count; the labels in files only if asked for.
     let has_library = args.inputs.iter().any(is_library);
-    let (ignore_dates, ignore_labels) = (!args.extras.needs_dates(), !args.labels.use_labels && (has_library || !args.labels.labels.is_empty()));
-    let reading = InputOptions { ignore_dates, ignore_labels, ..args.input.options() };
+    let (ignore_dates, remembered_fields) =
+        (!args.extras.needs_dates() && args.since.is_none(), model.text_fields().to_vec());
+    let reading = InputOptions { ignore_dates, remembered_fields, ..args.labels.reading(&args.input) };
     let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
-    context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?.read_into(&mut corpus)?;
+    let mut documents = context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?;
+    let (mut undated, mut earlier) = (0, 0);
+    documents.read_into_if(&mut corpus, |document| match (args.since, document.date) {
+        (None, _) => true,
+        (Some(since), date) => {
+            undated += usize::from(date.is_none());
+            earlier += usize::from(date.is_some_and(|date| date < since));
+            date >= Some(since)
+        }
+    })?;
+    if let Some(since) = args.since {
+        ensure!(
+            !corpus.is_empty(),
+            "no document is dated {since} or later: {earlier} are earlier, and {undated} have no date (name its column with --date-field); the model is unchanged"
+        );
+        context
+            .console
+            .note(format_args!("using the {} document(s) since {since}; {earlier} are earlier", corpus.len()));
+        if undated > 0 {
+            context.console.warn(format_args!("left out {undated} document(s) that have no date"));
+        }
+    }
 
     // From here other writers wait. What they did while the documents were read is kept.
     let lock = (!args.dry_run).then(|| ModelLock::acquire(output)).transpose()?;
@@ -91,7 +120,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     }
     rows.finish()?;
     for Change { id, name, previous_name, .. } in &fitted.changes {
-        previous_name.iter().for_each(|before| context.console.note(format_args!("note: topic {id}, \"{before}\", is now called \"{name}\"")));
+        previous_name.iter().for_each(|before| {
+            context.console.note(format_args!("note: topic {id}, \"{before}\", is now called \"{name}\""))
+        });
     }
     if args.dry_run {
         saving::tell_notes(&fitted, context);
@@ -100,6 +131,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         saving::tell(&fitted, output, context);
     }
     Ok(())
+}
+
+fn since(given: &str) -> Result<Timestamp, &'static str> {
+    let ago = || Timestamp::now().checked_sub(durations::period(given).ok()?).ok();
+    Filter::date(given).ok().or_else(ago).ok_or("give a date such as 2024-03-01, or a time ago such as 30d, 4w or 6mo")
 }
 
 /// A change in a table. Shares stand before counts, since a window may be smaller than the one before.

@@ -128,16 +128,23 @@ fn best_level(levels: &[Level], documents: usize) -> Option<(usize, f32, bool)> 
     };
     let (low, high) = (PENALTIES.start.sqrt(), PENALTIES.end.sqrt());
     let penalties = (0..PENALTY_STEPS).map(|step| (low + (high - low) * step as f32 / PENALTY_STEPS as f32).powi(2));
-    let winners = penalties.map(|penalty| Some((best_at(penalty, usize::MAX)?, penalty))).collect::<Option<Vec<_>>>()?;
+    let winners =
+        penalties.map(|penalty| Some((best_at(penalty, usize::MAX)?, penalty))).collect::<Option<Vec<_>>>()?;
     // Among few documents, chance alone makes many clusters stand out.
     let stands_out = |run: &&[(usize, f32)]| {
         let level = run[0].0;
-        count(level) <= MAX_TOPICS.min(documents / knob("PERTOPIC", MIN_TOPIC_SIZE as f32) as usize).max(knob("TINYK", 4.0) as usize) && run.len() as f32 * levels[level].evenness().powi(knob("EVEN", EVENNESS_POWER as f32) as i32) >= knob("NATURAL", NATURAL_STEPS)
+        count(level)
+            <= MAX_TOPICS
+                .min(documents / knob("PERTOPIC", MIN_TOPIC_SIZE as f32) as usize)
+                .max(knob("TINYK", 4.0) as usize)
+            && run.len() as f32 * levels[level].evenness().powi(knob("EVEN", EVENNESS_POWER as f32) as i32)
+                >= knob("NATURAL", NATURAL_STEPS)
     };
     if let Some(run) = winners.chunk_by(|a, b| a.0 == b.0).rfind(stands_out) {
         return Some((run[0].0, run[run.len() / 2].1, true));
     }
-    let penalty = knob("PEN", USUAL_PENALTY) + knob("PERLOG", PENALTY_PER_LOG) * (LARGE_CORPUS / documents as f32).ln().max(0.0);
+    let penalty =
+        knob("PEN", USUAL_PENALTY) + knob("PERLOG", PENALTY_PER_LOG) * (LARGE_CORPUS / documents as f32).ln().max(0.0);
     let best = best_at(penalty, usize::MAX)?;
     if count(best) <= MAX_TOPICS {
         return Some((best, penalty, true));

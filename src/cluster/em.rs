@@ -34,7 +34,10 @@ impl Guide {
     /// Makes the mixture's `scores` of a document the whole ones.
     pub fn apply(&self, row: usize, scores: &mut [f32]) {
         if let Some(evidence) = &self.evidence {
-            scores.iter_mut().zip(evidence.row(row)).for_each(|(score, evidence)| *score = self.share * *score + evidence);
+            scores
+                .iter_mut()
+                .zip(evidence.row(row))
+                .for_each(|(score, evidence)| *score = self.share * *score + evidence);
         }
     }
 }
@@ -110,7 +113,11 @@ impl Mixture {
 
     /// Each document's cosine to the centre that its cluster would have without it.
     pub fn left_out_cosines(points: &Points, partition: &Partition) -> Vec<f32> {
-        if points.len() == 0 { Vec::new() } else { Self::of(points, partition).own.iter().map(|own| own[0].cosine).collect() }
+        if points.len() == 0 {
+            Vec::new()
+        } else {
+            Self::of(points, partition).own.iter().map(|own| own[0].cosine).collect()
+        }
     }
 
     /// The rows, in order, of the `count` documents that lie furthest from their clusters' centres.

@@ -9,9 +9,9 @@ use rand::Rng;
 use rand::seq::index::sample;
 use rayon::prelude::*;
 
-use crate::random::Random;
 use crate::linalg::dense::{CHUNK, Dense, multiply, view};
 use crate::linalg::kernels::{argmax, dot, normalize, recentre, squared_distance};
+use crate::random::Random;
 
 /// Euclidean distance through our vectorised kernel, several times quicker than linfa's own.
 #[derive(Clone, Debug)]

@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::points::Points;
 use super::em::Mixture;
+use super::points::Points;
 use crate::linalg::SparseVector;
 use crate::linalg::kernels::{add_scaled, dot, mixing_entropy, normalize};
 
@@ -51,7 +51,14 @@ impl<'a> Merger<'a> {
         };
         let sparse: Vec<_> = mixture.sums.values.par_chunks_mut(mixture.sums.width).map(unsmoothed).collect();
         let (count, documents) = (sparse.len(), mixture.sizes.iter().sum());
-        let mut merger = Self { mixture, lengths: sparse.iter().map(SparseVector::length).collect(), sparse, documents, parents: (0..count).collect(), costs: BTreeMap::new() };
+        let mut merger = Self {
+            mixture,
+            lengths: sparse.iter().map(SparseVector::length).collect(),
+            sparse,
+            documents,
+            parents: (0..count).collect(),
+            costs: BTreeMap::new(),
+        };
         merger.price(0..count);
         merger
     }
@@ -86,7 +93,9 @@ impl<'a> Merger<'a> {
         let cosine = dot(row.values, &theirs) / (self.lengths[a] * self.lengths[b]).max(1e-9);
         let share = (sizes[a] + sizes[b]) / self.documents;
         let gigantic = ((share - GIANT.start) / (GIANT.end - GIANT.start)).clamp(0.0, 1.0);
-        loss * ((1.0 + MIN_DISTANCE - cosine) / (1.0 - ALIKE)).min(1.0).powf(gigantic * crate::random::knob("GIANT", 1.0))
+        loss * ((1.0 + MIN_DISTANCE - cosine) / (1.0 - ALIKE))
+            .min(1.0)
+            .powf(gigantic * crate::random::knob("GIANT", 1.0))
     }
 
     /// Joins the cheapest pair that is `allowed`, and tells whether there was one.

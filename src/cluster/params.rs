@@ -159,8 +159,10 @@ fn best_of(runs: u64, run: &(dyn Fn(u64) -> (Partition, f64) + Sync)) -> Partiti
 /// k-means alone: the tightest of a few restarts.
 fn plain_k_means(points: &Points, count: usize, seed: u64) -> Partition {
     let run = |index: u64| {
-        let (size, mut random) = ((K_MEANS_SAMPLE.0 * count).min(K_MEANS_SAMPLE.1), Random::seed_from_u64(mix(seed, index)));
-        let nearest = nearest(&points.positions, &k_means(&points.positions, count, size, K_MEANS_ITERATIONS, &mut random));
+        let (size, mut random) =
+            ((K_MEANS_SAMPLE.0 * count).min(K_MEANS_SAMPLE.1), Random::seed_from_u64(mix(seed, index)));
+        let nearest =
+            nearest(&points.positions, &k_means(&points.positions, count, size, K_MEANS_ITERATIONS, &mut random));
         let search = Search::resume(points, Partition::hard(nearest.iter().map(|found| found.0), count), seed);
         (search.finish(count).0, nearest.iter().map(|found| f64::from(found.1)).sum())
     };

@@ -41,7 +41,10 @@ impl Membership {
 
     /// The leading `probabilities`.
     pub fn from_probabilities(probabilities: &[f32]) -> Self {
-        Self::from_scores(&Vec::from_iter(probabilities.iter().map(|&probability| ln(probability.max(f32::MIN_POSITIVE))))).0
+        Self::from_scores(&Vec::from_iter(
+            probabilities.iter().map(|&probability| ln(probability.max(f32::MIN_POSITIVE))),
+        ))
+        .0
     }
 
     #[inline]

@@ -81,7 +81,13 @@ pub(crate) fn smoothing(sums: &[f32]) -> Vec<f32> {
 
 impl Points {
     /// Centres `positions` on their mean, since what all documents share would otherwise dominate every cosine.
-    pub fn new(terms: SparseMatrix, positions: Dense, weights: Vec<f32>, score_weights: ScoreWeights, has_sentences: bool) -> Self {
+    pub fn new(
+        terms: SparseMatrix,
+        positions: Dense,
+        weights: Vec<f32>,
+        score_weights: ScoreWeights,
+        has_sentences: bool,
+    ) -> Self {
         let total: f32 = weights.iter().sum();
         let mut origin = positions.weighted_sum(|row| weights[row] / total);
         if dot(&origin, &origin) > COINCIDENT {
@@ -91,7 +97,13 @@ impl Points {
     }
 
     /// Like [`new`](Self::new), with the positions as they are.
-    pub fn assemble(terms: SparseMatrix, positions: Dense, weights: Vec<f32>, score_weights: ScoreWeights, has_sentences: bool) -> Self {
+    pub fn assemble(
+        terms: SparseMatrix,
+        positions: Dense,
+        weights: Vec<f32>,
+        score_weights: ScoreWeights,
+        has_sentences: bool,
+    ) -> Self {
         let mass: Vec<f32> = terms.rows().map(|row| row.values.iter().sum()).collect();
         let mut sums = vec![0.0; terms.width()];
         for (row, weight) in terms.rows().zip(&weights) {
@@ -127,7 +139,10 @@ impl Points {
     /// Some of the documents, seen from the same origin.
     pub fn select(&self, rows: &[usize]) -> Self {
         let (terms, positions, weights) = self.parts(rows);
-        Self { origin: self.origin.clone(), ..Self::assemble(terms, positions, weights, self.score_weights, self.has_sentences) }
+        Self {
+            origin: self.origin.clone(),
+            ..Self::assemble(terms, positions, weights, self.score_weights, self.has_sentences)
+        }
     }
 
     /// Some of the documents, centred on their own mean.
@@ -138,7 +153,11 @@ impl Points {
 
     /// The same without the terms that no document has, which only cost time.
     pub fn compact(&self) -> Self {
-        let (terms, positions, weights) = (self.terms.without_empty_columns(), self.positions.clone(), self.weights.clone());
-        Self { origin: self.origin.clone(), ..Self::assemble(terms, positions, weights, self.score_weights, self.has_sentences) }
+        let (terms, positions, weights) =
+            (self.terms.without_empty_columns(), self.positions.clone(), self.weights.clone());
+        Self {
+            origin: self.origin.clone(),
+            ..Self::assemble(terms, positions, weights, self.score_weights, self.has_sentences)
+        }
     }
 }

@@ -3,12 +3,12 @@
 use rand::SeedableRng;
 use rand::seq::index;
 
-use crate::random::Random;
+use super::em::{Guide, Mixture};
+use super::kmeans::{halves, k_means, nearest};
 use super::merge::Merger;
 use super::partition::{Membership, Partition};
 use super::points::Points;
-use super::em::{Mixture, Guide};
-use super::kmeans::{halves, k_means, nearest};
+use crate::random::Random;
 
 /// Steps of refinement between two rounds of merging: enough to price merges, since later rounds go on refining.
 const STEPS_BETWEEN: usize = 3;
@@ -111,7 +111,8 @@ impl<'a> Search<'a> {
         let count = (self.partition.count / TOPICS_PER_MISFIT_CLUSTER + 1).min(misfits.len() / MIN_MISFIT_CLUSTER);
         if count > 0 {
             let positions = self.points.positions.select(&misfits);
-            let centres = k_means(&positions, count, MISFIT_SAMPLE_PER_CLUSTER * count, K_MEANS_ITERATIONS, &mut self.random);
+            let centres =
+                k_means(&positions, count, MISFIT_SAMPLE_PER_CLUSTER * count, K_MEANS_ITERATIONS, &mut self.random);
             for (row, (cluster, _)) in misfits.into_iter().zip(nearest(&positions, &centres)) {
                 self.partition.members[row] = Membership::only(self.partition.count + cluster);
             }

@@ -22,7 +22,9 @@ pub(crate) fn strays(points: &Points, mixture: &Mixture, partition: &Partition) 
     let mut group = mixture.worst_fitting(points.len() / CANDIDATES);
     // A cluster that is mostly candidates is their own topic already.
     let groups = partition.groups();
-    let is_whole = Vec::from_iter(groups.iter().map(|rows| 2 * rows.iter().filter(|row| group.binary_search(row).is_ok()).count() > rows.len()));
+    let is_whole = Vec::from_iter(
+        groups.iter().map(|rows| 2 * rows.iter().filter(|row| group.binary_search(row).is_ok()).count() > rows.len()),
+    );
     group.retain(|&row| !is_whole[partition.members[row].best()]);
     let frequencies = |rows: &mut dyn Iterator<Item = usize>| {
         let mut frequencies = vec![0_u32; points.terms.width()];
@@ -37,7 +39,8 @@ pub(crate) fn strays(points: &Points, mixture: &Mixture, partition: &Partition) 
             let shared = points.terms.row(row).iter().filter(|&(term, _)| everywhere[term] > 1);
             let own = shared.clone().filter(|&(term, _)| within[term] as f32 >= OWN_TERM * everywhere[term] as f32);
             let square = |(_, value): (usize, f32)| value * value;
-            own.clone().count() >= MIN_OWN_TERMS && own.map(square).sum::<f32>() >= OWN_WEIGHT * shared.map(square).sum::<f32>()
+            own.clone().count() >= MIN_OWN_TERMS
+                && own.map(square).sum::<f32>() >= OWN_WEIGHT * shared.map(square).sum::<f32>()
         });
         if group.len() == before {
             return group;

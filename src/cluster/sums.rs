@@ -20,7 +20,8 @@ pub(crate) struct Sums {
 impl Sums {
     /// Of `members`, each a row of `points` and its membership.
     pub fn of(points: &Points, members: impl IntoIterator<Item = (usize, f32)>) -> Self {
-        let (mut terms, mut position, mut size) = (vec![0.0; points.terms.width()], vec![0.0; points.positions.width], 0.0);
+        let (mut terms, mut position, mut size) =
+            (vec![0.0; points.terms.width()], vec![0.0; points.positions.width], 0.0);
         for (row, membership) in members {
             let weight = membership * points.weights[row];
             points.terms.row(row).iter().for_each(|(term, value)| terms[term] += weight * value);

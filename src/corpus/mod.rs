@@ -153,7 +153,8 @@ impl Corpus {
 
     /// All documents, or a seeded sample of about `size`, in order. It can be made to hold the labelled ones.
     pub(crate) fn sample(&self, size: usize, with_labelled: bool, seed: u64) -> Result<Sample<'_>> {
-        let size = size.min((self.len as f64 * SAMPLE_BYTES as f64 / self.bytes.max(1) as f64).ceil() as usize).min(self.len);
+        let size =
+            size.min((self.len as f64 * SAMPLE_BYTES as f64 / self.bytes.max(1) as f64).ceil() as usize).min(self.len);
         let mut random = Random::seed_from_u64(seed);
         let mut wanted = index::sample(&mut random, self.len, size).into_vec();
         if with_labelled {

@@ -21,7 +21,7 @@ impl Pretrained {
     /// Loads an embedder for a new model.
     pub fn load(name: &str, progress: &dyn Progress) -> Result<Self> {
         let embedder = load(name, None, progress)?;
-        let revision = None;
+        let revision = embedder.revision().map(str::to_owned);
         let id = EmbedderId { name: embedder.name().to_owned(), revision, hash: embedder.hash() };
         Ok(Self { id, dims: embedder.dims(), loaded: OnceLock::from(embedder) })
     }
@@ -74,6 +74,6 @@ impl Encoder for Pretrained {
     }
 }
 
-fn load(name: &str, _revision: Option<&str>, progress: &dyn Progress) -> Result<Embedder> {
-    Ok(Embedder::load(name, &|done, total| progress.report(Stage::Download, done, total))?)
+fn load(name: &str, revision: Option<&str>, progress: &dyn Progress) -> Result<Embedder> {
+    Ok(Embedder::load_revision(name, revision, &|done, total| progress.report(Stage::Download, done, total))?)
 }

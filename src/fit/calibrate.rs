@@ -50,18 +50,32 @@ impl Assessment {
             _ => above_chance(placed, count) / SOUND_PLACING,
         };
         let stability = stability(partition, &answers, resamples);
-        let trust = |(stability, size): (&f32, &f32)| above_chance(*stability, count).powf(knob("STABPOW", 1.0)).min(support) * succession(*size);
+        let trust = |(stability, size): (&f32, &f32)| {
+            above_chance(*stability, count).powf(knob("STABPOW", 1.0)).min(support) * succession(*size)
+        };
         let trust = stability.iter().zip(&mixture.sizes).map(trust).collect();
-        Self { calibration: Calibration { temperature, word_doubt: knob("DOUBT", Calibration::WORD_DOUBT), trust }, stability, answers }
+        Self {
+            calibration: Calibration { temperature, word_doubt: knob("DOUBT", Calibration::WORD_DOUBT), trust },
+            stability,
+            answers,
+        }
     }
 
     /// The mixture as a classifier. `owner` gives each cluster's topic.
     pub fn teach(self, points: &Points, partition: Partition, owner: impl Fn(usize) -> Option<usize>) -> Taught {
         let sums = Sums::of_each(points, &partition).into_iter().enumerate();
         let clusters = sums.map(|(cluster, sums)| Cluster::new(owner(cluster), ClusterStats::new(sums))).collect();
-        let confidence = |(row, &(best, probability)): (usize, &(usize, f32))| self.calibration.spread(best, points.terms.row(row).columns.len())(probability);
+        let confidence = |(row, &(best, probability)): (usize, &(usize, f32))| {
+            self.calibration.spread(best, points.terms.row(row).columns.len())(probability)
+        };
         let confidence = self.answers.iter().enumerate().map(confidence).sum::<f32>() / points.len() as f32;
-        let classifier = Classifier::of_mixture(points.origin.clone(), clusters, points.score_weights, points.terms.width(), self.calibration);
+        let classifier = Classifier::of_mixture(
+            points.origin.clone(),
+            clusters,
+            points.score_weights,
+            points.terms.width(),
+            self.calibration,
+        );
         Taught { classifier, partition, confidence }
     }
 }

@@ -9,7 +9,7 @@ use crate::linalg::SparseVector;
 use crate::model::predict::{Classifier, Predictor};
 use crate::model::topic::EXAMPLES;
 use crate::naming::{Namer, Phrase, TERMS, distinctive_terms, is_still_true, phrases};
-use crate::text::{excerpt, has_address};
+use crate::text::{excerpt, has_email_address};
 use crate::vectorize::{Vectorizer, Vocabulary};
 use crate::{Document, Example, Topic};
 
@@ -28,7 +28,10 @@ pub(super) struct Outline {
 
 impl Outline {
     pub fn of(topic: &Topic) -> Self {
-        Self { known: Some(Topic { subtopics: Vec::new(), ..topic.clone() }), subtopics: topic.subtopics.iter().map(Self::of).collect() }
+        Self {
+            known: Some(Topic { subtopics: Vec::new(), ..topic.clone() }),
+            subtopics: topic.subtopics.iter().map(Self::of).collect(),
+        }
     }
 
     /// Makes room for the subtopics of a cluster, and moves their places behind those that the topic has.
@@ -43,26 +46,50 @@ impl Outline {
 type Description = (Vec<(Phrase, f32)>, Vec<Example>);
 
 /// The topics by id. New ones get ids from `next_id` by falling size, and the places in `predictor` and `stats` follow.
-pub(super) fn describe(predictor: &mut Predictor, outlines: Vec<Outline>, stats: &mut TopicStats, next_id: &mut u32) -> Vec<Topic> {
+pub(super) fn describe(
+    predictor: &mut Predictor,
+    outlines: Vec<Outline>,
+    stats: &mut TopicStats,
+    next_id: &mut u32,
+) -> Vec<Topic> {
     let mut descriptions = descriptions(predictor, &outlines, stats);
-    let known = outlines.iter().flat_map(|outline| [outline].into_iter().chain(&outline.subtopics)).filter_map(|outline| outline.known.as_ref());
+    let known = outlines
+        .iter()
+        .flat_map(|outline| [outline].into_iter().chain(&outline.subtopics))
+        .filter_map(|outline| outline.known.as_ref());
     let mut namer = Namer::new(known.map(|topic| topic.name.as_str()));
     let mut family = |known: Vec<Option<Topic>>, place: &dyn Fn(usize) -> Place| {
         let size = |index: usize| stats.members.get(&place(index)).map_or(0, |members| members.size);
         let mut by_size = Vec::from_iter(known.into_iter().enumerate());
         by_size.sort_by_key(|(index, _)| std::cmp::Reverse(size(*index)));
-        let mut make = |(index, known)| (index, topic(known, size(index), descriptions.remove(&place(index)).unwrap_or_default(), &predictor.featurizer.vocabulary, &mut namer, next_id));
+        let mut make = |(index, known)| {
+            (
+                index,
+                topic(
+                    known,
+                    size(index),
+                    descriptions.remove(&place(index)).unwrap_or_default(),
+                    &predictor.featurizer.vocabulary,
+                    &mut namer,
+                    next_id,
+                ),
+            )
+        };
         Vec::from_iter(BTreeMap::from_iter(by_size.into_iter().map(&mut make)).into_values())
     };
-    let (known, below): (Vec<_>, Vec<_>) = outlines.into_iter().map(|outline| (outline.known, outline.subtopics)).unzip();
+    let (known, below): (Vec<_>, Vec<_>) =
+        outlines.into_iter().map(|outline| (outline.known, outline.subtopics)).unzip();
     let mut topics = family(known, &|index| (index, None));
     let mut by_id = Vec::from_iter(topics.iter_mut().zip(below).enumerate());
     by_id.sort_by_key(|(_, (topic, _))| topic.id);
     for (index, (topic, below)) in by_id {
-        topic.subtopics = family(below.into_iter().map(|outline| outline.known).collect(), &|subtopic| (index, Some(subtopic)));
+        topic.subtopics =
+            family(below.into_iter().map(|outline| outline.known).collect(), &|subtopic| (index, Some(subtopic)));
     }
 
-    let rank = |topics: &[Topic]| Vec::from_iter(topics.iter().map(|topic| topics.iter().filter(|other| other.id < topic.id).count()));
+    let rank = |topics: &[Topic]| {
+        Vec::from_iter(topics.iter().map(|topic| topics.iter().filter(|other| other.id < topic.id).count()))
+    };
     let (ranks, subranks) = (rank(&topics), Vec::from_iter(topics.iter().map(|topic| rank(&topic.subtopics))));
     for (prediction, second) in &mut stats.assignments {
         prediction.subtopic.iter_mut().for_each(|below| below.subtopic = subranks[prediction.topic][below.subtopic]);
@@ -77,15 +104,25 @@ pub(super) fn describe(predictor: &mut Predictor, outlines: Vec<Outline>, stats:
 }
 
 /// One topic, without its subtopics.
-fn topic(known: Option<Topic>, size: usize, (phrases, examples): Description, vocabulary: &Vocabulary, namer: &mut Namer, next_id: &mut u32) -> Topic {
-    let (terms, weights): (Vec<_>, Vec<_>) = phrases.iter().take(TERMS).map(|(phrase, weight)| (phrase.text.clone(), *weight)).unzip();
+fn topic(
+    known: Option<Topic>,
+    size: usize,
+    (phrases, examples): Description,
+    vocabulary: &Vocabulary,
+    namer: &mut Namer,
+    next_id: &mut u32,
+) -> Topic {
+    let (terms, weights): (Vec<_>, Vec<_>) =
+        phrases.iter().take(TERMS).map(|(phrase, weight)| (phrase.text.clone(), *weight)).unzip();
     match known {
         None => {
             *next_id += 1;
             Topic { id: *next_id - 1, name: namer.name(&phrases), size, terms, weights, examples, ..Topic::default() }
         }
         Some(known) if size < MIN_TO_REDESCRIBE && !known.terms.is_empty() => Topic { size, ..known },
-        Some(known) if known.has_given_name || is_still_true(&known.name, &terms, vocabulary) => Topic { size, terms, weights, examples, ..known },
+        Some(known) if known.has_given_name || is_still_true(&known.name, &terms, vocabulary) => {
+            Topic { size, terms, weights, examples, ..known }
+        }
         Some(known) => Topic { name: namer.name(&phrases), size, terms, weights, examples, ..known },
     }
 }
@@ -98,7 +135,8 @@ fn descriptions(predictor: &Predictor, outlines: &[Outline], stats: &TopicStats)
             None => (vec![&predictor.classifier], outlines.len()),
             Some(topic) => {
                 let clusters = predictor.classifier.clusters.iter().zip(&predictor.subclassifiers);
-                let own = clusters.filter(|(cluster, _)| cluster.owner == parent).filter_map(|(_, below)| below.as_ref());
+                let own =
+                    clusters.filter(|(cluster, _)| cluster.owner == parent).filter_map(|(_, below)| below.as_ref());
                 (own.collect(), outlines[topic].subtopics.len())
             }
         };
@@ -127,10 +165,15 @@ fn examples(typical: &[(f32, Document)], vocabulary: &Vocabulary, vectorizer: &m
     let is_fresh = |document: &&Document| {
         vectorizer.read(vocabulary, &document.text);
         let terms: BTreeSet<_> = vectorizer.row().columns.iter().copied().collect();
-        let is_fresh = chosen.iter().all(|other| terms.intersection(other).count() as f32 <= NEAR_COPY * terms.union(other).count() as f32);
+        let is_fresh = chosen
+            .iter()
+            .all(|other| terms.intersection(other).count() as f32 <= NEAR_COPY * terms.union(other).count() as f32);
         chosen.extend(is_fresh.then_some(terms));
         is_fresh
     };
-    let example = |Document { id, text, .. }: &Document| Example { id: if has_address(id) { String::new() } else { id.clone() }, text: Some(excerpt(text)) };
+    let example = |Document { id, text, .. }: &Document| Example {
+        id: if has_email_address(id) { String::new() } else { id.clone() },
+        text: Some(excerpt(text)),
+    };
     typical.iter().map(|(_, document)| document).filter(is_fresh).take(EXAMPLES).map(example).collect()
 }

@@ -48,11 +48,13 @@ pub(super) fn discover(params: &ValidParams, set: &TrainingSet, notes: &mut Vec<
 
     scores.iter_mut().for_each(|count| count.topics += repeated);
     if count.is_none() {
-        let is_close = |count: &&CountScore| is_natural && count.topics != before + repeated && count.score >= CLOSE_SCORE;
+        let is_close =
+            |count: &&CountScore| is_natural && count.topics != before + repeated && count.score >= CLOSE_SCORE;
         let close = scores.iter().filter(is_close).map(|count| count.topics).collect();
         notes.push(Note::ChoseCount { topics, is_natural, close });
     }
     notes.extend((folded > 0).then_some(Note::Folded { topics: folded, min_topic_size: params.min_topic_size }));
-    let taught = Assessment::of(all, &mut mixture, &partition, &resamples).teach(all, partition, |cluster| (cluster < topics).then_some(cluster));
+    let taught = Assessment::of(all, &mut mixture, &partition, &resamples)
+        .teach(all, partition, |cluster| (cluster < topics).then_some(cluster));
     Ok(Discovered { taught, topics, counts: scores, are_broad: count.is_none() && !is_natural })
 }

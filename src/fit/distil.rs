@@ -29,14 +29,24 @@ pub(super) fn distil(taught: Taught, teacher: &Points, student: &Points, labels:
     let (mut targets, mut truth) = (scores.clone(), scores);
     let factor = knob("DTEMP", TEMPERATURE).recip();
     targets.for_each_row(&|_, scores| softmax(&mut scores[..count], factor));
-    truth.for_each_row(&|row, scores| classifier.calibration.apply(&mut scores[..count], teacher.terms.row(row).columns.len()));
+    truth.for_each_row(&|row, scores| {
+        classifier.calibration.apply(&mut scores[..count], teacher.terms.row(row).columns.len())
+    });
 
-    let examples = |rows: &mut dyn Iterator<Item = usize>| Vec::from_iter(rows.map(|row| (row, knob("DW", 1.0) * student.weights[row])));
-    let held_out = || {
-        let fitted = student::fit(student, &examples(&mut (0..student.len()).filter(|row| row % HELD_OUT > 0)), &targets, count);
-        Vec::from_iter((0..student.len()).step_by(HELD_OUT).map(|row| HeldOut::new(&fitted, student, row, |class| Some(truth.row(row)[class]))))
+    let examples = |rows: &mut dyn Iterator<Item = usize>| {
+        Vec::from_iter(rows.map(|row| (row, knob("DW", 1.0) * student.weights[row])))
     };
-    let (mut linear, held_out) = rayon::join(|| student::fit(student, &examples(&mut (0..student.len())), &targets, count), held_out);
+    let held_out = || {
+        let fitted =
+            student::fit(student, &examples(&mut (0..student.len()).filter(|row| row % HELD_OUT > 0)), &targets, count);
+        Vec::from_iter(
+            (0..student.len())
+                .step_by(HELD_OUT)
+                .map(|row| HeldOut::new(&fitted, student, row, |class| Some(truth.row(row)[class]))),
+        )
+    };
+    let (mut linear, held_out) =
+        rayon::join(|| student::fit(student, &examples(&mut (0..student.len())), &targets, count), held_out);
     let (calibration, confidence) = student::calibrate(&mut linear, &held_out);
 
     let mut clusters = classifier.clusters.clone();

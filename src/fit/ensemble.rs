@@ -35,21 +35,29 @@ pub(super) struct Ensemble<'a> {
 
 impl<'a> Ensemble<'a> {
     pub fn new(points: &'a Points, classes: usize, seed: u64) -> Self {
-        let counts = SCALES.map(|scale| (scale * classes.max(knob("MINCLASSES", MIN_CLASSES as f32) as usize)).min(MAX_CLUSTERS).min(points.len() / CLUSTER_SIZE).max(1));
+        let counts = SCALES.map(|scale| {
+            (scale * classes.max(knob("MINCLASSES", MIN_CLASSES as f32) as usize))
+                .min(MAX_CLUSTERS)
+                .min(points.len() / CLUSTER_SIZE)
+                .max(1)
+        });
         let memberships = |(index, &count): (usize, &usize)| {
-            let partition = quick_search(points, count, knob("ESTEPS", EM_STEPS as f32) as usize, mix(seed, index as u64));
+            let partition =
+                quick_search(points, count, knob("ESTEPS", EM_STEPS as f32) as usize, mix(seed, index as u64));
             let factor = knob("ETEMP", TEMPERATURE).recip();
             Mixture::of(points, &partition).map_scores(points, &partition, |_, scores, _| {
                 let scores = &mut scores[..count];
                 softmax(scores, factor);
-                let root = |share: f32| if share < LEAST_MEMBERSHIP { 0.0 } else { (share / SCALES.len() as f32).sqrt() };
+                let root =
+                    |share: f32| if share < LEAST_MEMBERSHIP { 0.0 } else { (share / SCALES.len() as f32).sqrt() };
                 scores.iter_mut().for_each(|share| *share = root(*share));
                 SparseVector::of_dense(scores)
             })
         };
         let clusterings: Vec<_> = counts.par_iter().enumerate().with_max_len(1).map(memberships).collect();
         let terms = points.terms.width();
-        let mut features = SparseMatrix::with_capacity(terms + counts.iter().sum::<usize>(), points.terms.entries().values.len());
+        let mut features =
+            SparseMatrix::with_capacity(terms + counts.iter().sum::<usize>(), points.terms.entries().values.len());
         let (mut columns, mut values, scale) = (Vec::new(), Vec::new(), knob("ETERM", TERM_WEIGHT).sqrt());
         for (index, row) in points.terms.rows().enumerate() {
             row.columns.clone_into(&mut columns);
@@ -68,6 +76,12 @@ impl<'a> Ensemble<'a> {
 
     /// Ridge regression on these features and the positions.
     pub fn ridge(&self, classes: usize) -> Ridge<'_> {
-        Ridge { sparse: &self.features, positions: &self.points.positions, position_weight: knob("EPOS", POSITION_WEIGHT), penalty: knob("EPEN", PENALTY), classes }
+        Ridge {
+            sparse: &self.features,
+            positions: &self.points.positions,
+            position_weight: knob("EPOS", POSITION_WEIGHT),
+            penalty: knob("EPEN", PENALTY),
+            classes,
+        }
     }
 }

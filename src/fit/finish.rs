@@ -29,7 +29,11 @@ pub(super) struct Draft<'a> {
 pub(super) fn places_by_name(outlines: &[Outline]) -> foldhash::HashMap<String, Place> {
     let named = |outline: &Outline, place: Place| Some((name_key(&outline.known.as_ref()?.name), place));
     let each = outlines.iter().enumerate().flat_map(|(topic, outline)| {
-        let below = outline.subtopics.iter().enumerate().map(move |(subtopic, outline)| named(outline, (topic, Some(subtopic))));
+        let below = outline
+            .subtopics
+            .iter()
+            .enumerate()
+            .map(move |(subtopic, outline)| named(outline, (topic, Some(subtopic))));
         below.chain([named(outline, (topic, None))])
     });
     each.flatten().collect()
@@ -37,10 +41,17 @@ pub(super) fn places_by_name(outlines: &[Outline]) -> foldhash::HashMap<String, 
 
 impl Draft<'_> {
     /// Counts the documents of `corpus`, with an `encoder` that knows those of the sample.
-    pub fn finish(self, corpus: &Corpus, encoder: Option<&dyn Encoder>, use_labels: bool, progress: &dyn Progress) -> Result<Fitted> {
+    pub fn finish(
+        self,
+        corpus: &Corpus,
+        encoder: Option<&dyn Encoder>,
+        use_labels: bool,
+        progress: &dyn Progress,
+    ) -> Result<Fitted> {
         let Self { params, mut predictor, outlines, summary, mut history, mut notes } = self;
         let places = places_by_name(&outlines);
-        let labelled = |document: &Document| places.get(&name_key(document.usable_label().filter(|_| use_labels)?)).copied();
+        let labelled =
+            |document: &Document| places.get(&name_key(document.usable_label().filter(|_| use_labels)?)).copied();
         let mut stats = TopicStats::count(&predictor, encoder, corpus, &labelled, progress)?;
         let topics = describe(&mut predictor, outlines, &mut stats, &mut history.next_id);
 
@@ -50,8 +61,11 @@ impl Draft<'_> {
             saved.iter_mut().for_each(|topic| topic.for_each_mut(&mut forget));
         }
         let (unmatched, documents) = (stats.unmatched, corpus.len());
-        notes.extend((unmatched as f32 > NOTED_UNMATCHED * documents as f32).then_some(Note::Unmatched { unmatched, documents }));
-        let (params, summary) = (Params(ValidParams { categories: Vec::new(), ..params.clone() }), Summary { unmatched, ..summary });
+        notes.extend(
+            (unmatched as f32 > NOTED_UNMATCHED * documents as f32).then_some(Note::Unmatched { unmatched, documents }),
+        );
+        let (params, summary) =
+            (Params(ValidParams { categories: Vec::new(), ..params.clone() }), Summary { unmatched, ..summary });
         let model = Model { params, predictor, topics: saved, summary, history, fingerprint: Default::default() };
         Ok(Fitted { model, topics, notes, changes: Vec::new(), assignments: stats.assignments })
     }

@@ -36,20 +36,36 @@ pub(super) fn teach(points: &Points, given: &[Option<usize>], seeds: &Seeds, see
     // Each class is spread evenly over the folds.
     let mut order = Vec::from_iter(0..points.len());
     order.sort_by_key(|&row| (given[row], mix(seed, row as u64)));
-    let fold = |fold: usize| {
-        let held = Vec::from_iter(order.iter().copied().skip(fold).step_by(FOLDS));
-        let (student, _) = teacher.student(&held);
-        Vec::from_iter(held.iter().map(|&row| HeldOut::new(&student, points, row, |class| given[row].map(|label| f32::from(label == class)))))
-    };
+    let fold =
+        |fold: usize| {
+            let held = Vec::from_iter(order.iter().copied().skip(fold).step_by(FOLDS));
+            let (student, _) = teacher.student(&held);
+            Vec::from_iter(held.iter().map(|&row| {
+                HeldOut::new(&student, points, row, |class| given[row].map(|label| f32::from(label == class)))
+            }))
+        };
     let folds = (FOLDS * ENOUGH_HELD_OUT).div_ceil(labelled.max(1)).min(FOLDS);
-    let ((mut linear, targets), held_out) = rayon::join(|| teacher.student(&[]), || (0..folds).into_par_iter().flat_map_iter(fold).collect::<Vec<_>>());
+    let ((mut linear, targets), held_out) =
+        rayon::join(|| teacher.student(&[]), || (0..folds).into_par_iter().flat_map_iter(fold).collect::<Vec<_>>());
     let (calibration, confidence) = student::calibrate(&mut linear, &held_out);
     seeds.add_seeds(&mut linear);
 
-    let partition = Partition { members: targets.rows().map(Membership::from_probabilities).collect(), count: seeds.clusters() };
-    let mut classifier = Classifier::new(points.origin.clone(), seeds.clusters_of(&partition), points.score_weights, linear, calibration);
-    if knob("HOLD", 1.0) > 0.0 { classifier.hold_labels(points, given); }
-    (Taught { classifier, partition, confidence }, held_out.iter().filter(|document| document.correct.is_some()).count())
+    let partition =
+        Partition { members: targets.rows().map(Membership::from_probabilities).collect(), count: seeds.clusters() };
+    let mut classifier = Classifier::new(
+        points.origin.clone(),
+        seeds.clusters_of(&partition),
+        points.score_weights,
+        linear,
+        calibration,
+    );
+    if knob("HOLD", 1.0) > 0.0 {
+        classifier.hold_labels(points, given);
+    }
+    (
+        Taught { classifier, partition, confidence },
+        held_out.iter().filter(|document| document.correct.is_some()).count(),
+    )
 }
 
 struct Teacher<'a> {
@@ -67,7 +83,11 @@ impl<'a> Teacher<'a> {
         let each = given.iter().flatten().count().div_ceil(first);
         for (cluster, rows) in (first..).zip(&seeds.beside) {
             let centre = points.positions.select(rows).mean();
-            let mut free = Vec::from_iter(rows.iter().filter(|&&row| given[row].is_none()).map(|&row| (dot(points.positions.row(row), &centre), row)));
+            let mut free = Vec::from_iter(
+                rows.iter()
+                    .filter(|&&row| given[row].is_none())
+                    .map(|&row| (dot(points.positions.row(row), &centre), row)),
+            );
             free.sort_by(|a, b| b.0.total_cmp(&a.0));
             free.iter().take(each).for_each(|&(_, row)| labels[row] = Some(cluster));
         }
@@ -77,11 +97,13 @@ impl<'a> Teacher<'a> {
 
     /// The student of all documents but the `held` ones, and the answers that it was fitted to.
     fn student(&self, held: &[usize]) -> (Linear, Dense) {
-        let (classes, mut labels, mut is_held) = (self.seeds.clusters(), self.labels.clone(), vec![false; self.points.len()]);
+        let (classes, mut labels, mut is_held) =
+            (self.seeds.clusters(), self.labels.clone(), vec![false; self.points.len()]);
         held.iter().for_each(|&row| (labels[row], is_held[row]) = (None, true));
         let mut targets = match &self.ensemble {
             Some(ensemble) => {
-                let weight = if self.seeds.has_seeds() { knob("SEEDPRIOR", 0.6) } else { knob("PRIOR", ANCHORED_WEIGHT) };
+                let weight =
+                    if self.seeds.has_seeds() { knob("SEEDPRIOR", 0.6) } else { knob("PRIOR", ANCHORED_WEIGHT) };
                 let prior = (weight > 0.0).then(|| {
                     let mut prior = self.seeds.refine(&labels).2;
                     prior.values.iter_mut().for_each(|probability| *probability *= weight);
@@ -108,7 +130,8 @@ pub(super) fn spread(ensemble: &Ensemble, labels: &[Option<usize>], classes: usi
     let mut targets = Dense::zeros(points.len(), padded(classes));
     set_labels(&mut targets, labels);
     let examples = Vec::from_iter(labels.iter().enumerate().filter_map(|(row, label)| Some((row, rarity[(*label)?]))));
-    let mut outputs = ensemble.ridge(classes).fit(&examples, &targets, prior).score_all(&ensemble.features, &points.positions);
+    let mut outputs =
+        ensemble.ridge(classes).fit(&examples, &targets, prior).score_all(&ensemble.features, &points.positions);
     prior.iter().for_each(|prior| add_scaled(&mut outputs.values, 1.0, &prior.values));
     outputs
 }

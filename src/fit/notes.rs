@@ -19,48 +19,91 @@ const STANDARD_ERRORS: f32 = 2.0;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "`Display` describes the variants")]
 pub enum Note {
-    Sampled { sample: usize, documents: usize },
+    Sampled {
+        sample: usize,
+        documents: usize,
+    },
     MixedLanguages(Vec<(Language, f32)>),
     Copies(usize),
     Boilerplate,
     Strays(usize),
     /// `close` are other numbers that fit almost as well.
-    ChoseCount { topics: usize, is_natural: bool, close: Vec<usize> },
-    Folded { topics: usize, min_topic_size: usize },
-    UnusedSeed { category: String, seed: String },
+    ChoseCount {
+        topics: usize,
+        is_natural: bool,
+        close: Vec<usize>,
+    },
+    Folded {
+        topics: usize,
+        min_topic_size: usize,
+    },
+    UnusedSeed {
+        category: String,
+        seed: String,
+    },
     EmptyCategory(String),
     /// `words` are the commonest of the documents that the category got.
-    ThinSeeds { category: String, words: Vec<String> },
-    UsedLabels { used: usize, given: usize },
+    ThinSeeds {
+        category: String,
+        words: Vec<String>,
+    },
+    UsedLabels {
+        used: usize,
+        given: usize,
+    },
     /// The ids of labelled documents that have no usable word.
     UnusableLabels(Vec<String>),
     /// The ids that labels were given for, and that no document has.
     UnmatchedLabels(Vec<String>),
     /// From cross-validation, with the half-width of a 95% interval.
-    ExpectedAccuracy { accuracy: f32, margin: f32 },
-    Unmatched { unmatched: usize, documents: usize },
-    Unstable { confidence: f32 },
-    TryEmbedder { few: bool },
+    ExpectedAccuracy {
+        accuracy: f32,
+        margin: f32,
+    },
+    Unmatched {
+        unmatched: usize,
+        documents: usize,
+    },
+    Unstable {
+        confidence: f32,
+    },
+    TryEmbedder {
+        few: bool,
+    },
 }
 
 impl Note {
     /// Whether it says that something which was asked for had no effect, or can't be relied on.
     pub fn is_warning(&self) -> bool {
-        matches!(self, Self::UnusedSeed { .. } | Self::EmptyCategory(_) | Self::ThinSeeds { .. } | Self::UnusableLabels(_) | Self::UnmatchedLabels(_))
+        matches!(
+            self,
+            Self::UnusedSeed { .. }
+                | Self::EmptyCategory(_)
+                | Self::ThinSeeds { .. }
+                | Self::UnusableLabels(_)
+                | Self::UnmatchedLabels(_)
+        )
     }
 
     /// The interval is that of Agresti and Coull (1998), for so many `held_out` labels.
     pub(super) fn expected_accuracy(accuracy: f32, held_out: usize) -> Self {
         let added = STANDARD_ERRORS * STANDARD_ERRORS;
-        let (count, share) = (held_out as f32 + added, (accuracy * held_out as f32 + added / 2.0) / (held_out as f32 + added));
+        let (count, share) =
+            (held_out as f32 + added, (accuracy * held_out as f32 + added / 2.0) / (held_out as f32 + added));
         Self::ExpectedAccuracy { accuracy, margin: STANDARD_ERRORS * (share * (1.0 - share) / count).sqrt() }
     }
 }
 
 /// What became of the labels of `corpus`, of which `used` were. `is_unusable` tells by its index a document of the `sample`
 /// whose label could not be.
-pub(super) fn label_notes(corpus: &Corpus, sample: &[&Document], used: usize, is_unusable: impl Fn(usize) -> bool) -> Vec<Note> {
-    let unusable = Vec::from_iter((0..sample.len()).filter(|&index| is_unusable(index)).map(|index| sample[index].id.clone()));
+pub(super) fn label_notes(
+    corpus: &Corpus,
+    sample: &[&Document],
+    used: usize,
+    is_unusable: impl Fn(usize) -> bool,
+) -> Vec<Note> {
+    let unusable =
+        Vec::from_iter((0..sample.len()).filter(|&index| is_unusable(index)).map(|index| sample[index].id.clone()));
     let unmatched = corpus.unmatched_labels();
     let notes = [
         Some(Note::UsedLabels { used, given: corpus.labelled() + unmatched.len() }),
@@ -73,19 +116,38 @@ pub(super) fn label_notes(corpus: &Corpus, sample: &[&Document], used: usize, is
 /// The seeds and `categories` that the documents of a new model gave no hold to. The categories are its first topics.
 pub(super) fn category_notes(model: &Model, categories: &[Category]) -> Vec<Note> {
     let (classifier, vocabulary) = (&model.predictor.classifier, &model.predictor.featurizer.vocabulary);
-    let occurs = |term: &(u32, f32)| classifier.clusters.iter().any(|cluster| cluster.stats.founding.terms.columns.binary_search(&term.0).is_ok());
+    let occurs = |term: &(u32, f32)| {
+        classifier.clusters.iter().any(|cluster| cluster.stats.founding.terms.columns.binary_search(&term.0).is_ok())
+    };
     let mut notes = Vec::new();
-    for (topic, trust) in model.topics.iter().zip(&classifier.calibration.trust).take(categories.len()).filter(|_| model.summary.documents > 0) {
+    for (topic, trust) in model
+        .topics
+        .iter()
+        .zip(&classifier.calibration.trust)
+        .take(categories.len())
+        .filter(|_| model.summary.documents > 0)
+    {
         let category = || topic.name.clone();
         if topic.seeds.len() <= SHORT_LIST && model.embedder().is_none() {
-            let is_unused = |seed: &&String| Some(vocabulary.seed_terms(seed)).is_some_and(|terms| terms.is_empty() || !terms.iter().all(occurs));
-            notes.extend(topic.seeds.iter().filter(is_unused).map(|seed| Note::UnusedSeed { category: category(), seed: seed.clone() }));
+            let is_unused = |seed: &&String| {
+                Some(vocabulary.seed_terms(seed)).is_some_and(|terms| terms.is_empty() || !terms.iter().all(occurs))
+            };
+            notes.extend(
+                topic
+                    .seeds
+                    .iter()
+                    .filter(is_unused)
+                    .map(|seed| Note::UnusedSeed { category: category(), seed: seed.clone() }),
+            );
         }
         if topic.size == 0 {
             notes.push(Note::EmptyCategory(category()));
         } else if *trust < THIN && !model.params.0.use_labels {
             let is_new = |term: &&String| !topic.seeds.iter().any(|seed| seed.eq_ignore_ascii_case(term));
-            notes.push(Note::ThinSeeds { category: category(), words: topic.terms.iter().filter(is_new).take(LISTED).cloned().collect() });
+            notes.push(Note::ThinSeeds {
+                category: category(),
+                words: topic.terms.iter().filter(is_new).take(LISTED).cloned().collect(),
+            });
         }
     }
     notes

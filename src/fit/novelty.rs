@@ -52,8 +52,16 @@ impl NoveltyInput<'_> {
     /// sentence vectors.
     pub fn fit(&self, documents: &[&str], similarities: Option<Vec<f32>>) -> NoveltyDetector {
         let texts: Vec<_> = spread(documents.len(), SAMPLE).map(|index| documents[index]).collect();
-        let start = || LeftOut { input: self, vectorizer: Vectorizer::new(&self.featurizer.vocabulary), own: vec![0.0; self.is_marginal.len()] };
-        let measures: Vec<_> = texts.par_iter().with_min_len(SAMPLE / 8).map_init(start, |left_out, text| left_out.measure(text)).collect();
+        let start = || LeftOut {
+            input: self,
+            vectorizer: Vectorizer::new(&self.featurizer.vocabulary),
+            own: vec![0.0; self.is_marginal.len()],
+        };
+        let measures: Vec<_> = texts
+            .par_iter()
+            .with_min_len(SAMPLE / 8)
+            .map_init(start, |left_out, text| left_out.measure(text))
+            .collect();
         let bound = |power: usize| {
             let values: Vec<_> = measures.iter().filter_map(|(_, by_length)| by_length.get(power).copied()).collect();
             let leeway = LEEWAY + (1.0 - LEEWAY) / 2_f32.powi(power as i32).sqrt();
@@ -62,11 +70,19 @@ impl NoveltyInput<'_> {
         let mut unknown = Vec::from_iter(measures.iter().map(|(share, _)| *share));
         let min_similarity = similarities.map(|similarities| {
             let (bound, median) = lower_bound(similarities, SIMILARITY_LEEWAY);
-            if documents.is_empty() { CHANCE_SIMILARITY } else { bound.max(CHANCE_SIMILARITY.min(NEAR_MEDIAN * median)) }
+            if documents.is_empty() {
+                CHANCE_SIMILARITY
+            } else {
+                bound.max(CHANCE_SIMILARITY.min(NEAR_MEDIAN * median))
+            }
         });
         NoveltyDetector {
             min_familiarity: (0..=LONGEST).map_while(bound).collect(),
-            max_unknown: (knob("SPARE", SPARE_UNKNOWN), quantile(&mut unknown, 1.0 - knob("UNKREF", UNKNOWN_REFUSALS)).max(knob("LEASTUNK", LEAST_UNKNOWN_SHARE))),
+            max_unknown: (
+                knob("SPARE", SPARE_UNKNOWN),
+                quantile(&mut unknown, 1.0 - knob("UNKREF", UNKNOWN_REFUSALS))
+                    .max(knob("LEASTUNK", LEAST_UNKNOWN_SHARE)),
+            ),
             min_similarity,
             min_seed_share: MIN_SEED_SHARE,
         }
@@ -107,7 +123,8 @@ impl LeftOut<'_> {
         }
         row.iter().for_each(|(term, weight)| self.own[term] = weight);
         let is_known = |column: Option<u32>| column.is_some_and(|term| !is_marginal[term as usize]);
-        let words: Vec<_> = self.vectorizer.content_words().map(|(token, column)| (token.span().end, is_known(column))).collect();
+        let words: Vec<_> =
+            self.vectorizer.content_words().map(|(token, column)| (token.span().end, is_known(column))).collect();
         let unknown = |words: &[(usize, bool)]| words.iter().filter(|word| !word.1).count();
 
         let near = &words[..words.partition_point(|word| word.0 <= BYTES_PER_WORD << LONGEST)];

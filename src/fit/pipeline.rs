@@ -62,12 +62,20 @@ impl ValidParams {
         let (categories, labels) = self.categories_and_labels(&documents)?;
         let encoder = encoder_for(self.embedder.as_deref(), &documents, progress)?;
         if self.distil && (encoder.is_none() || corpus.is_empty()) {
-            return Err(Error::invalid("distil", "on", "off, unless there are documents and an embedder or their vectors"));
+            return Err(Error::invalid(
+                "distil",
+                "on",
+                "off, unless there are documents and an embedder or their vectors",
+            ));
         }
         let seeds = Vec::from_iter(categories.iter().flat_map(Category::seeds));
         let mut input = TrainingInput::new(&documents, encoder, progress)?;
-        (input.labels, input.seeds, input.categories) = (labels, seeds.iter().map(String::as_str).collect(), categories.len());
-        let examples = categories.iter().zip(0..).flat_map(|(category, place)| category.examples.iter().map(move |text| (text.as_str(), place)));
+        (input.labels, input.seeds, input.categories) =
+            (labels, seeds.iter().map(String::as_str).collect(), categories.len());
+        let examples = categories
+            .iter()
+            .zip(0..)
+            .flat_map(|(category, place)| category.examples.iter().map(move |text| (text.as_str(), place)));
         input.add_examples(&Vec::from_iter(examples), progress)?;
         let languages = input.languages(self);
         if let Some((&(found, _), None)) = languages.first().map(|first| (first, &self.embedder)) {
@@ -77,8 +85,12 @@ impl ValidParams {
 
         let mut notes = std::mem::take(&mut set.notes);
         if self.use_labels {
-            let used = foldhash::HashSet::from_iter(set.sources.iter().copied().filter(|&text| text < input.documents && input.labels[text].is_some()));
-            notes.extend(label_notes(corpus, &documents, used.len(), |text| input.labels[text].is_some() && !used.contains(&text)));
+            let used = foldhash::HashSet::from_iter(
+                set.sources.iter().copied().filter(|&text| text < input.documents && input.labels[text].is_some()),
+            );
+            notes.extend(label_notes(corpus, &documents, used.len(), |text| {
+                input.labels[text].is_some() && !used.contains(&text)
+            }));
         }
         let Lesson { taught, mut outlines, counts, are_broad } = self.teach(&set, &categories, &mut notes, progress)?;
         let (confidence, predictor) = self.predictor(&input, &set, taught, &mut outlines, are_broad);
@@ -94,15 +106,22 @@ impl ValidParams {
         };
         let is_free = categories.is_empty();
         let (few, short) = (set.points.len() < ENOUGH_FOR_LSA.0, summary.terms_per_document < ENOUGH_FOR_LSA.1);
-        notes.extend((sample.len() < corpus.len()).then_some(Note::Sampled { sample: sample.len(), documents: corpus.len() }));
+        notes.extend(
+            (sample.len() < corpus.len()).then_some(Note::Sampled { sample: sample.len(), documents: corpus.len() }),
+        );
         notes.extend((is_free && confidence < UNSTABLE).then_some(Note::Unstable { confidence }));
         notes.extend((is_free && (few || short) && input.sentences.is_none()).then_some(Note::TryEmbedder { few }));
 
         let history = history(&input, &predictor, categories.len() as u32);
         drop(set);
-        let cached = input.sentences.as_ref().filter(|_| !self.distil).map(|(encoder, vectors)| Cached::new(&**encoder, &documents, vectors));
+        let cached = input
+            .sentences
+            .as_ref()
+            .filter(|_| !self.distil)
+            .map(|(encoder, vectors)| Cached::new(&**encoder, &documents, vectors));
         let draft = Draft { params: self, predictor, outlines, summary, history, notes };
-        let mut fitted = draft.finish(corpus, cached.as_ref().map(|cached| cached as &dyn Encoder), self.use_labels, progress)?;
+        let mut fitted =
+            draft.finish(corpus, cached.as_ref().map(|cached| cached as &dyn Encoder), self.use_labels, progress)?;
         fitted.notes.extend(category_notes(&fitted.model, &categories));
         Ok(fitted)
     }
@@ -117,7 +136,10 @@ impl ValidParams {
                 categories.len() - 1
             })
         };
-        let labels: Vec<_> = documents.iter().map(|document| document.usable_label().filter(|_| self.use_labels).map(&mut place)).collect();
+        let labels: Vec<_> = documents
+            .iter()
+            .map(|document| document.usable_label().filter(|_| self.use_labels).map(&mut place))
+            .collect();
         if self.use_labels && labels.iter().all(Option::is_none) && !documents.is_empty() {
             return Err(Error::NoLabels);
         }
@@ -126,7 +148,13 @@ impl ValidParams {
     }
 
     /// Chooses the teacher.
-    fn teach(&self, set: &TrainingSet, categories: &[Category], notes: &mut Vec<Note>, progress: &dyn Progress) -> Result<Lesson> {
+    fn teach(
+        &self,
+        set: &TrainingSet,
+        categories: &[Category],
+        notes: &mut Vec<Note>,
+        progress: &dyn Progress,
+    ) -> Result<Lesson> {
         if categories.is_empty() {
             let found = discover(self, set, notes)?;
             let outlines = vec![Outline::default(); found.topics];
@@ -147,11 +175,24 @@ impl ValidParams {
     }
 
     /// Adds subtopics and the detection of unfamiliar text, and distils. Also gives the mean confidence to expect.
-    fn predictor(&self, input: &TrainingInput, set: &TrainingSet, taught: Taught, outlines: &mut [Outline], are_broad: bool) -> (f32, Predictor) {
+    fn predictor(
+        &self,
+        input: &TrainingInput,
+        set: &TrainingSet,
+        taught: Taught,
+        outlines: &mut [Outline],
+        are_broad: bool,
+    ) -> (f32, Predictor) {
         let TrainingSet { featurizer, points, is_marginal, .. } = set;
         let plain = self.distil.then(|| Featurizer { sentences: None, ..featurizer.clone() });
-        let student = plain.as_ref().map(|plain| distil::without_sentences(points, plain.positions(&points.terms, None), input.categories > 0));
-        let wanted = match self.subtopics.unwrap_or(if input.categories == 0 && self.topics.fixed().is_none() { Subtopics::Auto } else { Subtopics::None }) {
+        let student = plain
+            .as_ref()
+            .map(|plain| distil::without_sentences(points, plain.positions(&points.terms, None), input.categories > 0));
+        let wanted = match self.subtopics.unwrap_or(if input.categories == 0 && self.topics.fixed().is_none() {
+            Subtopics::Auto
+        } else {
+            Subtopics::None
+        }) {
             Subtopics::Auto => Some(Wanted::automatic(points.len(), outlines.len(), are_broad)),
             Subtopics::Fixed(count) => Some(Wanted::Exactly(count)),
             Subtopics::None => None,
@@ -165,15 +206,22 @@ impl ValidParams {
                 None => taught.classifier,
             })
         };
-        let mut subclassifiers: Vec<_> = taught.partition.groups().into_par_iter().enumerate().with_max_len(1).map(subdivide).collect();
+        let mut subclassifiers: Vec<_> =
+            taught.partition.groups().into_par_iter().enumerate().with_max_len(1).map(subdivide).collect();
         for (cluster, below) in taught.classifier.clusters.iter().zip(&mut subclassifiers) {
-            cluster.owner.zip(below.as_mut()).into_iter().for_each(|(topic, below)| outlines[topic].add_subtopics(below));
+            cluster
+                .owner
+                .zip(below.as_mut())
+                .into_iter()
+                .for_each(|(topic, below)| outlines[topic].add_subtopics(below));
         }
 
         let has_topic = |&row: &usize| taught.classifier.clusters[taught.partition.members[row].best()].owner.is_some();
-        let texts = (0..points.len()).filter(has_topic).map(|row| set.sources[row]).filter(|&text| text < input.documents);
+        let texts =
+            (0..points.len()).filter(has_topic).map(|row| set.sources[row]).filter(|&text| text < input.documents);
         let texts = Vec::from_iter(texts.map(|text| input.texts[text]));
-        let similarities = (points.has_sentences && !self.distil).then(|| Mixture::left_out_cosines(points, &taught.partition));
+        let similarities =
+            (points.has_sentences && !self.distil).then(|| Mixture::left_out_cosines(points, &taught.partition));
         let novelty = NoveltyInput { featurizer, is_marginal, are_in_space: true }.fit(&texts, similarities);
         let Taught { classifier, confidence, .. } = match &student {
             Some(student) => distil::distil(taught, points, student, &set.labels),
@@ -187,7 +235,8 @@ impl ValidParams {
 /// The history of a new model, whose categories have the ids below `next_id`.
 fn history(input: &TrainingInput, predictor: &Predictor, next_id: u32) -> History {
     let documents = input.texts.iter().zip(&input.labels).take(input.documents);
-    let seen = SeenDocuments::default().with(documents.map(|(text, label)| SeenDocuments::hash(text, label.map(|category| category as u32))));
+    let seen = SeenDocuments::default()
+        .with(documents.map(|(text, label)| SeenDocuments::hash(text, label.map(|category| category as u32))));
     // It differs between unrelated fits, and is the same when one is repeated.
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     hasher.update(bytemuck::cast_slice(&predictor.classifier.linear.position.values));

@@ -43,7 +43,8 @@ impl Ridge<'_> {
         let mut duals = Dense::zeros(examples.len(), width);
         let [mut bias, mut step, mut spare] = [(); 3].map(|()| vec![0.0; width]);
         let (mut order, mut random) = (Vec::from_iter(0..examples.len()), Random::seed_from_u64(0));
-        for _ in 0..(knob("STEPS", STEPS as f32) as usize / examples.len().max(1)).clamp(*PASSES.start(), *PASSES.end()) {
+        for _ in 0..(knob("STEPS", STEPS as f32) as usize / examples.len().max(1)).clamp(*PASSES.start(), *PASSES.end())
+        {
             order.shuffle(&mut random);
             for &index in &order {
                 let (row, weight) = examples[index];
@@ -54,7 +55,9 @@ impl Ridge<'_> {
                 let damping = self.penalty / weight;
                 let curvature = dot(sparse.values, sparse.values) + self.position_weight + intercept + damping;
                 let outputs = step.iter_mut().zip(&spare).zip(&bias);
-                for (((step, other), bias), (dual, &target)) in outputs.zip(duals.row_mut(index).iter_mut().zip(targets.row(row))) {
+                for (((step, other), bias), (dual, &target)) in
+                    outputs.zip(duals.row_mut(index).iter_mut().zip(targets.row(row)))
+                {
                     let new = *dual + (target - *step - other - bias - damping * *dual) / curvature;
                     let new = if target < certain { new.min(0.0) } else { new };
                     let new = if target > 1.0 - certain { new.max(0.0) } else { new };

@@ -71,12 +71,22 @@ pub(super) struct Seeds<'a> {
 
 impl<'a> Seeds<'a> {
     /// The set's labels are places in `categories`.
-    pub fn new(params: &ValidParams, set: &'a TrainingSet, categories: &[Category], progress: &dyn Progress) -> Result<Self> {
+    pub fn new(
+        params: &ValidParams,
+        set: &'a TrainingSet,
+        categories: &[Category],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         let points = &set.points;
         let mut anchors = Vec::from_iter(categories.iter().map(|category| Anchor::of(set, &category.seeds())));
-        anchors.iter_mut().zip(meanings(set, categories, progress)?).for_each(|(anchor, meaning)| anchor.meaning = meaning);
+        anchors
+            .iter_mut()
+            .zip(meanings(set, categories, progress)?)
+            .for_each(|(anchor, meaning)| anchor.meaning = meaning);
         let is_near = |meaning: &Vec<f32>| points.positions.rows().any(|position| dot(position, meaning) > NEAR);
-        let mut is_present = Vec::from_iter(anchors.iter().map(|anchor| !anchor.users.is_empty() || anchor.meaning.as_ref().is_some_and(is_near)));
+        let mut is_present = Vec::from_iter(
+            anchors.iter().map(|anchor| !anchor.users.is_empty() || anchor.meaning.as_ref().is_some_and(is_near)),
+        );
         set.labels.iter().flatten().for_each(|&category| is_present[category] = true);
         let seeds = anchors.iter().map(|anchor| anchor.seeds.columns.len()).sum();
         if seeds == 0 && !is_present.contains(&true) {
@@ -94,7 +104,11 @@ impl<'a> Seeds<'a> {
         let present = Vec::from_iter((0..categories).filter(|&category| self.is_present[category]));
         let total = match params.topics.fixed() {
             Some(count) if count < present.len() => {
-                return Err(Error::invalid("topics", count, format!("at least the number of categories, {}", present.len())));
+                return Err(Error::invalid(
+                    "topics",
+                    count,
+                    format!("at least the number of categories, {}", present.len()),
+                ));
             }
             Some(count) if count > present.len().max(points.len()) => {
                 return Err(Error::TooFewDocuments { topics: count, documents: points.len() });
@@ -112,14 +126,19 @@ impl<'a> Seeds<'a> {
             let mean = rows.iter().map(|&row| evidence.row(row)[category]).sum::<f32>() / rows.len().max(1) as f32;
             (OFFSET * (mean + OFFSET)) as usize
         };
-        let taken = best_match(&Vec::from_iter(present.iter().map(|&category| groups.iter().map(|rows| affinity(category, rows)).collect())));
+        let taken = best_match(&Vec::from_iter(
+            present.iter().map(|&category| groups.iter().map(|rows| affinity(category, rows)).collect()),
+        ));
         // A group that uses the one category's seeds half as often as the corpus does is more of that category.
         let is_apart = |rows: &Vec<usize>| {
             let users = present.first().map_or(&[][..], |&category| &self.anchors[category].users);
             let here = rows.iter().filter(|row| users.binary_search(row).is_ok()).count();
             total.is_some() || 2 * here * points.len() <= users.len() * rows.len()
         };
-        let free = groups.into_iter().enumerate().filter(|(group, rows)| !taken.contains(&Some(*group)) && !rows.is_empty() && is_apart(rows));
+        let free = groups
+            .into_iter()
+            .enumerate()
+            .filter(|(group, rows)| !taken.contains(&Some(*group)) && !rows.is_empty() && is_apart(rows));
         self.beside = free.map(|(_, rows)| rows).collect();
         self.topics += if total.is_some() { self.beside.len() } else { 0 };
         self.is_present.resize(self.clusters(), true);
@@ -138,25 +157,32 @@ impl<'a> Seeds<'a> {
     fn evidence(&self, labels: &[Option<usize>]) -> (Linear, Dense) {
         let (points, count) = (self.points, self.clusters());
         let mut examples = [&vec![Vec::new(); self.anchors.len()][..], &self.beside].concat();
-        labels.iter().enumerate().for_each(|(row, label)| label.iter().for_each(|&category| examples[category].push(row)));
+        labels
+            .iter()
+            .enumerate()
+            .for_each(|(row, label)| label.iter().for_each(|&category| examples[category].push(row)));
         let log_size = |anchor: &Anchor| (!anchor.users.is_empty()).then(|| (anchor.users.len() as f32 + 1.0).ln());
         let sizes = Vec::from_iter(self.anchors.iter().filter_map(log_size));
         let usual_size = sizes.iter().sum::<f32>() / sizes.len() as f32;
 
-        let (mut anchored, none) = (Linear::zeros(count, points.terms.width(), points.positions.width), Anchor::default());
+        let (mut anchored, none) =
+            (Linear::zeros(count, points.terms.width(), points.positions.width), Anchor::default());
         for (cluster, rows) in examples.iter().enumerate() {
             let anchor = self.anchors.get(cluster).unwrap_or(&none);
             let mut direction = points.positions.select(rows).mean();
             normalize(&mut direction);
             direction.iter_mut().zip(&anchor.direction).for_each(|(out, value)| *out += value);
             normalize(&mut direction);
-            let pulls = [(&direction, self.share * knob("PULL", PULL))].into_iter().chain(anchor.meaning.iter().map(|meaning| (meaning, knob("MEANING", MEANING_PULL))));
+            let pulls = [(&direction, self.share * knob("PULL", PULL))]
+                .into_iter()
+                .chain(anchor.meaning.iter().map(|meaning| (meaning, knob("MEANING", MEANING_PULL))));
             for (direction, pull) in pulls {
                 let (mean, deviation) = moments(points.positions.rows().map(|position| dot(position, direction)));
                 anchored.add_position(cluster, pull / deviation, direction);
                 anchored.bias[cluster] -= pull / deviation * mean;
             }
-            anchored.bias[cluster] += self.share * knob("SIZE", SIZE_WEIGHT) * log_size(anchor).map_or(0.0, |size| size - usual_size);
+            anchored.bias[cluster] +=
+                self.share * knob("SIZE", SIZE_WEIGHT) * log_size(anchor).map_or(0.0, |size| size - usual_size);
         }
         let mut with_seeds = anchored.clone();
         self.add_seeds(&mut with_seeds);
@@ -164,7 +190,10 @@ impl<'a> Seeds<'a> {
     }
 
     pub fn add_seeds(&self, linear: &mut Linear) {
-        self.anchors.iter().enumerate().for_each(|(cluster, anchor)| linear.add_terms(cluster, 1.0, anchor.seeds.row()));
+        self.anchors
+            .iter()
+            .enumerate()
+            .for_each(|(cluster, anchor)| linear.add_terms(cluster, 1.0, anchor.seeds.row()));
     }
 
     /// EM around the anchors. Returns their part of the scores, the documents' answers, and each one's left-out probabilities.
@@ -172,11 +201,18 @@ impl<'a> Seeds<'a> {
         let (points, count, (anchored, mut evidence)) = (self.points, self.clusters(), self.evidence(labels));
         for scores in evidence.values.chunks_exact_mut(padded(count)) {
             let is_present = self.is_present.iter().chain(std::iter::repeat(&false));
-            scores.iter_mut().zip(is_present).filter(|(_, is_present)| !**is_present).for_each(|(score, _)| *score = f32::MIN / 4.0);
+            scores
+                .iter_mut()
+                .zip(is_present)
+                .filter(|(_, is_present)| !**is_present)
+                .for_each(|(score, _)| *score = f32::MIN / 4.0);
         }
-        let start = |(scores, label): (&[f32], &Option<usize>)| label.map_or_else(|| Membership::from_scores(scores).0, Membership::only);
+        let start = |(scores, label): (&[f32], &Option<usize>)| {
+            label.map_or_else(|| Membership::from_scores(scores).0, Membership::only)
+        };
         let mut partition = Partition { members: evidence.rows().zip(labels).map(start).collect(), count };
-        let (guide, mut mixture) = (Guide { evidence: Some(evidence), pinned: labels.to_vec(), share: self.share }, Mixture::default());
+        let (guide, mut mixture) =
+            (Guide { evidence: Some(evidence), pinned: labels.to_vec(), share: self.share }, Mixture::default());
         let mut probabilities = Dense::zeros(points.len(), padded(count));
         if points.len() > 0 {
             mixture.refine(points, &mut partition, &guide, EM_STEPS);
@@ -203,14 +239,24 @@ impl<'a> Seeds<'a> {
     /// `labels` gives the category of each example.
     pub fn teach(&self, labels: &[Option<usize>]) -> Taught {
         let (points, (anchored, partition, probabilities)) = (self.points, self.refine(labels));
-        let calibration = Calibration { temperature: Temperature::of_mixture(), word_doubt: Calibration::WORD_DOUBT, trust: self.trust(&partition, labels) };
+        let calibration = Calibration {
+            temperature: Temperature::of_mixture(),
+            word_doubt: Calibration::WORD_DOUBT,
+            trust: self.trust(&partition, labels),
+        };
         let confidence = |(row, probabilities): (usize, &[f32])| {
             let best = argmax(probabilities);
             calibration.spread(best, points.terms.row(row).columns.len())(probabilities[best])
         };
         let confidence = probabilities.rows().enumerate().map(confidence).sum::<f32>() / points.len().max(1) as f32;
         let weights = points.score_weights.times(self.share);
-        let mut classifier = Classifier::of_mixture(points.origin.clone(), self.clusters_of(&partition), weights, points.terms.width(), calibration);
+        let mut classifier = Classifier::of_mixture(
+            points.origin.clone(),
+            self.clusters_of(&partition),
+            weights,
+            points.terms.width(),
+            calibration,
+        );
         classifier.linear.add(knob("KEEPPULL", 1.0), &anchored);
         classifier.hold_labels(points, labels);
         Taught { classifier, partition, confidence }
@@ -221,11 +267,17 @@ impl<'a> Seeds<'a> {
         let groups = partition.groups();
         let covered = |(anchor, rows): (&Anchor, &Vec<usize>)| {
             let is_placed_otherwise = anchor.meaning.is_some() || rows.iter().any(|&row| labels[row].is_some());
-            if is_placed_otherwise { rows.len() } else { rows.iter().filter(|row| anchor.users.binary_search(row).is_ok()).count() }
+            if is_placed_otherwise {
+                rows.len()
+            } else {
+                rows.iter().filter(|row| anchor.users.binary_search(row).is_ok()).count()
+            }
         };
         let counts = Vec::from_iter(self.anchors.iter().zip(&groups).map(|pair| (covered(pair), pair.1.len())));
         // One covered document is added, so that a category with none is trusted for its seeds.
-        let support = |(covered, all): (usize, usize)| ((covered + 1) as f32 / (all + 1) as f32 / knob("COVER", FULL_COVERAGE)).clamp(MIN_TRUST, 1.0);
+        let support = |(covered, all): (usize, usize)| {
+            ((covered + 1) as f32 / (all + 1) as f32 / knob("COVER", FULL_COVERAGE)).clamp(MIN_TRUST, 1.0)
+        };
         let overall = support(counts.iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1)));
         let discovered = self.beside.iter().map(|rows| super::calibrate::succession(rows.len() as f32));
         counts.into_iter().map(|count| support(count).min(overall)).chain(discovered).collect()
@@ -238,7 +290,8 @@ impl Anchor {
         let evidence = seed_evidence(&featurizer.vocabulary, seeds);
         let mut weights = vec![0.0; points.terms.width()];
         evidence.row().iter().for_each(|(term, weight)| weights[term] = weight);
-        let hits: Vec<f32> = points.terms.rows().map(|row| row.iter().map(|(term, value)| value * weights[term]).sum()).collect();
+        let hits: Vec<f32> =
+            points.terms.rows().map(|row| row.iter().map(|(term, value)| value * weights[term]).sum()).collect();
         let users = Vec::from_iter((0..points.len()).filter(|&row| hits[row] > 0.0));
         let mut direction = points.positions.weighted_sum(|row| hits[row]);
         normalize(&mut direction);
@@ -255,7 +308,10 @@ impl Anchor {
 /// of all categories, since single words have much in common that documents lack.
 fn meanings(set: &TrainingSet, categories: &[Category], progress: &dyn Progress) -> Result<Vec<Option<Vec<f32>>>> {
     let featurizer = &set.featurizer;
-    let Some(sentences) = featurizer.sentences.as_ref().filter(|sentences| sentences.encoder.embedder().is_some()) else { return Ok(Vec::new()) };
+    let Some(sentences) = featurizer.sentences.as_ref().filter(|sentences| sentences.encoder.embedder().is_some())
+    else {
+        return Ok(Vec::new());
+    };
     let (latent, mut means) = (featurizer.space.axes.width, Vec::new());
     for seeds in categories.iter().map(Category::seeds) {
         let mut mean = sentences.encoder.encode(&seeds, progress)?.mean();
@@ -276,6 +332,7 @@ fn meanings(set: &TrainingSet, categories: &[Category], progress: &dyn Progress)
 /// The mean and the standard deviation of some cosines, drawn towards the usual ones where they are few.
 fn moments(cosines: impl Iterator<Item = f32>) -> (f32, f32) {
     let assumed = (ASSUMED_DOCUMENTS, 0.0, ASSUMED_DOCUMENTS * USUAL_DEVIATION * USUAL_DEVIATION);
-    let (count, sum, squares) = cosines.fold(assumed, |sums, cosine| (sums.0 + 1.0, sums.1 + cosine, sums.2 + cosine * cosine));
+    let (count, sum, squares) =
+        cosines.fold(assumed, |sums, cosine| (sums.0 + 1.0, sums.1 + cosine, sums.2 + cosine * cosine));
     (sum / count, (squares / count - (sum / count).powi(2)).sqrt())
 }

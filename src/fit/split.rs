@@ -27,31 +27,55 @@ impl Model {
         let predictions = old.map_encoded(&texts, vectors.as_ref(), &|_, scratch| old.predict(scratch));
 
         let (mut predictor, mut outlines) = (old.clone(), Vec::from_iter(self.topics.iter().map(Outline::of)));
-        let own = Vec::from_iter((0..old.classifier.len()).filter(|&cluster| old.classifier.clusters[cluster].owner == Some(place)));
+        let own = Vec::from_iter(
+            (0..old.classifier.len()).filter(|&cluster| old.classifier.clusters[cluster].owner == Some(place)),
+        );
         for &cluster in &own {
-            let rows = Vec::from_iter((0..texts.len()).filter(|&row| predictions[row].cluster == cluster && predictions[row].reason.is_none()));
+            let rows = Vec::from_iter(
+                (0..texts.len())
+                    .filter(|&row| predictions[row].cluster == cluster && predictions[row].reason.is_none()),
+            );
             if rows.is_empty() {
                 continue;
             }
-            let matrix = Vectorizer::matrix(&old.featurizer.vocabulary, &Vec::from_iter(rows.iter().map(|&row| texts[row])));
+            let matrix =
+                Vectorizer::matrix(&old.featurizer.vocabulary, &Vec::from_iter(rows.iter().map(|&row| texts[row])));
             let positions = old.featurizer.positions(&matrix, vectors.as_ref().map(|all| all.select(&rows)).as_ref());
-            let (terms, weights) = (with_unit_rows(matrix, params.weighting), ScoreWeights::new(vectors.is_some(), false));
+            let (terms, weights) =
+                (with_unit_rows(matrix, params.weighting), ScoreWeights::new(vectors.is_some(), false));
             let points = Points::assemble(terms, positions, vec![1.0; rows.len()], weights, vectors.is_some());
             let points = points.seen_from(old.classifier.origin.clone()).select_centred(&Vec::from_iter(0..rows.len()));
-            let parts = count.fixed().unwrap_or_else(|| ClusterParams::new(None, params.seed).natural_count(&points.compact()).unwrap_or(2));
-            predictor.subclassifiers[cluster] = divide(params, &points, |_| 1.0, Wanted::Exactly(parts)).map(|taught| taught.classifier);
+            let parts = count
+                .fixed()
+                .unwrap_or_else(|| ClusterParams::new(None, params.seed).natural_count(&points.compact()).unwrap_or(2));
+            predictor.subclassifiers[cluster] =
+                divide(params, &points, |_| 1.0, Wanted::Exactly(parts)).map(|taught| taught.classifier);
             predictor.subclassifiers[cluster].iter_mut().for_each(|below| outlines[place].add_subtopics(below));
         }
         if outlines[place].subtopics.is_empty() {
-            let documents = predictions.iter().filter(|prediction| prediction.topic == place && prediction.reason.is_none()).count();
+            let documents = predictions
+                .iter()
+                .filter(|prediction| prediction.topic == place && prediction.reason.is_none())
+                .count();
             return Err(Error::TooFewToSplit { id, documents });
         }
-        let draft = Draft { params, predictor, outlines, summary: self.summary.clone(), history: self.history.clone(), notes: Vec::new() };
-        let cached = old.featurizer.encoder().zip(vectors.as_ref()).map(|(encoder, all)| Cached::new(encoder, &documents, all));
+        let draft = Draft {
+            params,
+            predictor,
+            outlines,
+            summary: self.summary.clone(),
+            history: self.history.clone(),
+            notes: Vec::new(),
+        };
+        let cached =
+            old.featurizer.encoder().zip(vectors.as_ref()).map(|(encoder, all)| Cached::new(encoder, &documents, all));
         let counted = draft.finish(corpus, cached.as_ref().map(|cached| cached as _), false, progress)?.model;
         // The other topics keep the sizes and examples of their own fit, and the parts share the size of theirs.
         let (mut topics, found) = (self.topics.clone(), &counted.topics[place]);
-        let part = |subtopic: &Topic| Topic { size: subtopic.size * topics[place].size / found.size.max(1), ..subtopic.clone() };
+        let part = |subtopic: &Topic| Topic {
+            size: subtopic.size * topics[place].size / found.size.max(1),
+            ..subtopic.clone()
+        };
         topics[place].subtopics = found.subtopics.iter().map(part).collect();
         *self = Self { topics, summary: self.summary.clone(), ..counted };
         self.split(id)

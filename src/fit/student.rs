@@ -26,7 +26,14 @@ const SCALE_DEVIATION: f32 = 0.4;
 /// Ridge regression of `targets` on the position and the terms of `examples`, each a row and its sample weight.
 pub(super) fn fit(points: &Points, examples: &[(usize, f32)], targets: &Dense, classes: usize) -> Linear {
     let position_weight = if points.has_sentences { knob("SSENT", 2.0) } else { knob("SPOS", POSITION_WEIGHT) };
-    Ridge { sparse: &points.terms, positions: &points.positions, position_weight, penalty: knob("SPEN", PENALTY), classes }.fit(examples, targets, None)
+    Ridge {
+        sparse: &points.terms,
+        positions: &points.positions,
+        position_weight,
+        penalty: knob("SPEN", PENALTY),
+        classes,
+    }
+    .fit(examples, targets, None)
 }
 
 /// A document that a student was fitted without.
@@ -59,7 +66,11 @@ pub(super) fn calibrate(student: &mut Linear, held_out: &[HeldOut]) -> (Calibrat
     let known = Vec::from_iter(held_out.iter().filter_map(|document| Some((document, document.correct?))));
     // However many were right, the next may be wrong.
     let most = super::calibrate::succession(known.len() as f32);
-    let with_trust = |trust: f32, classes: usize| Calibration { temperature: Temperature::CONSTANT, word_doubt: knob("LDOUBT", 0.2), trust: vec![trust.min(most); classes] };
+    let with_trust = |trust: f32, classes: usize| Calibration {
+        temperature: Temperature::CONSTANT,
+        word_doubt: knob("LDOUBT", 0.2),
+        trust: vec![trust.min(most); classes],
+    };
     let losses = |step: i32| {
         let scale = LEAST_SCALE * SCALE_RATIO.powi(step);
         let probabilities = Vec::from_iter(known.iter().map(|(document, _)| document.probability(scale)));
@@ -70,14 +81,19 @@ pub(super) fn calibrate(student: &mut Linear, held_out: &[HeldOut]) -> (Calibrat
                 let confidence = calibration.spread(0, document.terms)(probability).min(1.0 - f32::EPSILON);
                 -correct * confidence.ln() - (1.0 - correct) * (1.0 - confidence).ln()
             };
-            (prior + knob("TPRIOR", 10.0) * (1.0 - trust) + known.iter().zip(&probabilities).map(loss).sum::<f32>(), scale, trust)
+            (
+                prior + knob("TPRIOR", 10.0) * (1.0 - trust) + known.iter().zip(&probabilities).map(loss).sum::<f32>(),
+                scale,
+                trust,
+            )
         })
     };
     let tried: Vec<_> = (0..SCALES).into_par_iter().flat_map_iter(losses).collect();
     let (_, scale, trust) = tried.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, USUAL_SCALE, most));
     let scale = scale * knob("BOOST", 1.0);
     let calibration = with_trust(trust, student.len());
-    let confidence = held_out.iter().map(|document| calibration.spread(0, document.terms)(document.probability(scale))).sum::<f32>();
+    let confidence =
+        held_out.iter().map(|document| calibration.spread(0, document.terms)(document.probability(scale))).sum::<f32>();
     student.scale(scale * Temperature::CONSTANT.base);
     (calibration, confidence / held_out.len().max(1) as f32)
 }

@@ -49,14 +49,22 @@ impl Params {
         let sample = corpus.sample(params.sample_size, true, params.seed)?;
         let documents: Vec<_> = sample.documents().collect();
         let (categories, given) = params.categories_and_labels(&documents)?;
-        let mut input = TrainingInput::new(&documents, encoder_for(params.embedder.as_deref(), &documents, progress)?, progress)?;
-        let classes = if categories.len() > 1 { categories.len() } else { count.min(documents.len()).div_ceil(SUGGESTIONS_PER_CLASS).max(1) };
+        let mut input =
+            TrainingInput::new(&documents, encoder_for(params.embedder.as_deref(), &documents, progress)?, progress)?;
+        let classes = if categories.len() > 1 {
+            categories.len()
+        } else {
+            count.min(documents.len()).div_ceil(SUGGESTIONS_PER_CLASS).max(1)
+        };
         (input.labels, input.categories) = (given, classes);
         let set = TrainingSet::new(params, &input, &input.languages(params), progress)?;
         let ensemble = Ensemble::new(&set.points, classes, params.seed);
 
-        let answered = foldhash::HashSet::from_iter(input.texts.iter().zip(&input.labels).filter(|(_, label)| label.is_some()).map(|(text, _)| text));
-        let mut rows = Vec::from_iter((0..set.points.len()).filter(|&row| !answered.contains(&input.texts[set.sources[row]])));
+        let answered = foldhash::HashSet::from_iter(
+            input.texts.iter().zip(&input.labels).filter(|(_, label)| label.is_some()).map(|(text, _)| text),
+        );
+        let mut rows =
+            Vec::from_iter((0..set.points.len()).filter(|&row| !answered.contains(&input.texts[set.sources[row]])));
         if categories.len() > 1 && params.use_labels {
             let outputs = labels::spread(&ensemble, &set.labels, classes, None);
             let margins = Vec::from_iter(outputs.rows().map(|outputs| margin(&outputs[..classes])));
@@ -71,18 +79,29 @@ impl Params {
 /// How far the best output is above the next.
 fn margin(outputs: &[f32]) -> f32 {
     let best = argmax(outputs);
-    outputs[best] - outputs.iter().enumerate().filter(|(class, _)| *class != best).fold(f32::MIN, |most, (_, &output)| most.max(output))
+    outputs[best]
+        - outputs
+            .iter()
+            .enumerate()
+            .filter(|(class, _)| *class != best)
+            .fold(f32::MIN, |most, (_, &output)| most.max(output))
 }
 
 /// The ensemble's memberships and the position of each of `rows`, as unit vectors.
 fn dense_features(ensemble: &Ensemble, rows: &[usize]) -> Dense {
-    let (points, mut features) = (ensemble.points, Dense::zeros(rows.len(), HASHED_DIMS + ensemble.points.positions.width));
+    let (points, mut features) =
+        (ensemble.points, Dense::zeros(rows.len(), HASHED_DIMS + ensemble.points.positions.width));
     features.for_each_row(&|index, out| {
-        for (column, value) in ensemble.features.row(rows[index]).iter().filter(|(column, _)| *column >= points.terms.width()) {
+        for (column, value) in
+            ensemble.features.row(rows[index]).iter().filter(|(column, _)| *column >= points.terms.width())
+        {
             let hash = mix((column - points.terms.width()) as u64, 1);
             out[hash as usize % HASHED_DIMS] += if hash >> 63 == 0 { value } else { -value };
         }
-        out[HASHED_DIMS..].iter_mut().zip(points.positions.row(rows[index])).for_each(|(out, value)| *out = POSITION_LENGTH * value);
+        out[HASHED_DIMS..]
+            .iter_mut()
+            .zip(points.positions.row(rows[index]))
+            .for_each(|(out, value)| *out = POSITION_LENGTH * value);
         normalize(out);
     });
     features
@@ -97,10 +116,14 @@ pub(crate) fn spread(vectors: &Dense, count: usize, seed: u64) -> Vec<usize> {
     }
     let centres = k_means(vectors, count, SAMPLE_PER_CLUSTER * count, ITERATIONS, &mut Random::seed_from_u64(seed));
     let mut clusters = vec![Vec::new(); count];
-    nearest(vectors, &centres).into_iter().enumerate().for_each(|(index, (cluster, cosine))| clusters[cluster].push((cosine, index)));
+    nearest(vectors, &centres)
+        .into_iter()
+        .enumerate()
+        .for_each(|(index, (cluster, cosine))| clusters[cluster].push((cosine, index)));
     clusters.iter_mut().for_each(|members| members.sort_by(|a, b| b.0.total_cmp(&a.0)));
     clusters.sort_by_key(|members| std::cmp::Reverse(members.len()));
     // Where a cluster is empty, the others give their next.
-    let by_rank = (0..clusters[0].len()).flat_map(|rank| clusters.iter().map_while(move |members| Some(members.get(rank)?.1)));
+    let by_rank =
+        (0..clusters[0].len()).flat_map(|rank| clusters.iter().map_while(move |members| Some(members.get(rank)?.1)));
     by_rank.take(count).collect()
 }

@@ -55,7 +55,12 @@ impl TopicStats {
     ) -> Result<Self> {
         let assign = |scratch: &mut Scratch| {
             let prediction = predictor.predict(scratch);
-            let others = scratch.topics.iter().copied().enumerate().filter(|&(topic, share)| topic != prediction.topic && share > 0.0);
+            let others = scratch
+                .topics
+                .iter()
+                .copied()
+                .enumerate()
+                .filter(|&(topic, share)| topic != prediction.topic && share > 0.0);
             (prediction, others.rev().max_by(|a, b| a.1.total_cmp(&b.1)))
         };
         let mut stats = Self::default();
@@ -63,7 +68,10 @@ impl TopicStats {
             progress.reach(Stage::Assign, stats.assignments.len(), corpus.len())?;
             let batch = batch?;
             for (document, assignment) in batch.iter().zip(predictor.map_with(encoder, &batch, assign)?) {
-                stats.add(document, labelled(document).map_or(assignment, |place| (assignment.0.as_labelled(place), None)));
+                stats.add(
+                    document,
+                    labelled(document).map_or(assignment, |place| (assignment.0.as_labelled(place), None)),
+                );
             }
         }
         Ok(stats)
@@ -78,7 +86,10 @@ impl TopicStats {
         }
         self.members.entry((topic, None)).or_default().add(document, similarity * confidence);
         if let Some(below) = subtopic {
-            self.members.entry((topic, Some(below.subtopic))).or_default().add(document, below.similarity * below.confidence);
+            self.members
+                .entry((topic, Some(below.subtopic)))
+                .or_default()
+                .add(document, below.similarity * below.confidence);
         }
     }
 }

@@ -75,7 +75,8 @@ impl<'a> TrainingInput<'a> {
         self.texts.extend(examples.iter().map(|example| example.0));
         self.labels.extend(examples.iter().map(|example| Some(example.1)));
         if let Some((encoder, vectors)) = self.sentences.as_mut().filter(|_| !examples.is_empty()) {
-            *vectors = vectors.with_rows(&Vec::from_iter((0..self.texts.len()).map(|row| (row < first).then_some(row))));
+            *vectors =
+                vectors.with_rows(&Vec::from_iter((0..self.texts.len()).map(|row| (row < first).then_some(row))));
             if encoder.embedder().is_some() {
                 encoder.embed(&self.texts[first..], &Vec::from_iter(first..self.texts.len()), vectors, progress)?;
             }
@@ -86,7 +87,8 @@ impl<'a> TrainingInput<'a> {
     /// The languages of the texts with their shares, commonest first. The seeds tell where there are no texts.
     pub fn languages(&self, params: &ValidParams) -> Vec<(Language, f32)> {
         let seeds = self.seeds.join(" ");
-        let texts = if self.documents > 0 { &self.texts[..self.documents] } else { &[&self.texts[..], &[&seeds]].concat() };
+        let texts =
+            if self.documents > 0 { &self.texts[..self.documents] } else { &[&self.texts[..], &[&seeds]].concat() };
         params.language.map_or_else(|| detect(texts), |language| vec![(language, 1.0)])
     }
 
@@ -113,9 +115,18 @@ impl<'a> TrainingInput<'a> {
 
 impl TrainingSet {
     /// `languages` are those of the input.
-    pub fn new(params: &ValidParams, input: &TrainingInput, languages: &[(Language, f32)], progress: &dyn Progress) -> Result<Self> {
+    pub fn new(
+        params: &ValidParams,
+        input: &TrainingInput,
+        languages: &[(Language, f32)],
+        progress: &dyn Progress,
+    ) -> Result<Self> {
         progress.reach(Stage::Vocabulary, 0, 0)?;
-        let analyzer = Analyzer::new(&Vec::from_iter(languages.iter().map(|language| language.0)), &params.stop_words, &input.seeds);
+        let analyzer = Analyzer::new(
+            &Vec::from_iter(languages.iter().map(|language| language.0)),
+            &params.stop_words,
+            &input.seeds,
+        );
         let rows = match input.texts.is_empty() {
             true => TrainingMatrix::empty(Vocabulary::new(analyzer, params.weighting)),
             false => input.vectorize(params, analyzer, false)?,
@@ -126,21 +137,32 @@ impl TrainingSet {
     }
 
     /// From the `rows` of the input's texts.
-    pub fn of_matrix(params: &ValidParams, input: &TrainingInput, rows: TrainingMatrix, progress: &dyn Progress) -> Result<Self> {
-        let TrainingMatrix { vocabulary, matrix, sources, weights, copies, left_out, boilerplate_share, is_marginal } = rows;
+    pub fn of_matrix(
+        params: &ValidParams,
+        input: &TrainingInput,
+        rows: TrainingMatrix,
+        progress: &dyn Progress,
+    ) -> Result<Self> {
+        let TrainingMatrix { vocabulary, matrix, sources, weights, copies, left_out, boilerplate_share, is_marginal } =
+            rows;
         progress.reach(Stage::Lsa, 0, 0)?;
         let is_steered = input.categories > 0;
         let purpose = Purpose { topics: params.topics.fixed().unwrap_or(0).max(input.categories), is_steered };
         // A sample weight w is the row's being there w times, which adds w times its outer product to XᵀX.
         let stand_in = match matrix.len() {
-            0 => Some(Vectorizer::matrix(&vocabulary, &Vec::from_iter(params.categories.iter().map(|category| category.seeds().join(", "))))),
+            0 => Some(Vectorizer::matrix(
+                &vocabulary,
+                &Vec::from_iter(params.categories.iter().map(|category| category.seeds().join(", "))),
+            )),
             _ => weights.iter().any(|&weight| weight > 1.0).then(|| matrix.with_rows_scaled(|row| weights[row].sqrt())),
         };
         let space = params.lsa().fit_for(stand_in.as_ref().unwrap_or(&matrix), purpose)?;
 
         let terms_per_row = matrix.entries().values.len() as f32 / matrix.len() as f32;
         let (power, score_weights) = match (params.method, ScoreWeights::new(input.sentences.is_some(), is_steered)) {
-            (Method::Mixture, weights) if !is_steered => ((knob("EMPHASIS", AXIS_POWER) / terms_per_row.sqrt()).min(MAX_AXIS_POWER), weights),
+            (Method::Mixture, weights) if !is_steered => {
+                ((knob("EMPHASIS", AXIS_POWER) / terms_per_row.sqrt()).min(MAX_AXIS_POWER), weights)
+            }
             (Method::Mixture, weights) => (0.0, weights),
             (Method::KMeans, weights) => (0.0, weights.by_position_alone()),
         };
@@ -150,14 +172,23 @@ impl TrainingSet {
             featurizer = featurizer.with_sentences(Arc::clone(encoder), &matrix, vectors);
         }
         let positions = featurizer.positions(&matrix, vectors.as_ref());
-        let points = Points::new(with_unit_rows(matrix, params.weighting), positions, weights, score_weights, vectors.is_some());
+        let points =
+            Points::new(with_unit_rows(matrix, params.weighting), positions, weights, score_weights, vectors.is_some());
         let notes = [
             (left_out as f32 > NOTED_COPIES * input.documents as f32).then_some(Note::Copies(left_out)),
             (boilerplate_share > NOTED_BOILERPLATE).then_some(Note::Boilerplate),
         ];
         progress.reach(Stage::Topics, 0, 0)?;
         let labels = sources.iter().map(|&source| input.labels[source]).collect();
-        Ok(Self { featurizer, points, sources, labels, copies, is_marginal, notes: notes.into_iter().flatten().collect() })
+        Ok(Self {
+            featurizer,
+            points,
+            sources,
+            labels,
+            copies,
+            is_marginal,
+            notes: notes.into_iter().flatten().collect(),
+        })
     }
 
     /// The mean number of distinct terms in a row.

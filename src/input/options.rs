@@ -30,6 +30,8 @@ pub struct InputOptions {
     pub ignore_dates: bool,
     /// Whether to give no labels, from columns or from subfolders.
     pub ignore_labels: bool,
+    /// Whether to leave a table's text unread, so that it needs none: a sheet of labels may have only ids beside them.
+    pub ignore_text: bool,
     /// Counts the cells of a date column that give no date.
     pub unread_dates: UnreadDates,
     /// Records which columns are read as the text.

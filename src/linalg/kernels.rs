@@ -120,7 +120,8 @@ pub fn add_scaled(out: &mut [f32], weight: f32, row: &[f32]) {
 fn add_outer(entries: impl Iterator<Item = (usize, f32)>, delta: &[f32], table: &mut [f32]) {
     let lanes = delta.as_chunks::<LANES>().0;
     for (index, weight) in entries {
-        for (out, delta) in table[index * delta.len()..][..delta.len()].as_chunks_mut::<LANES>().0.iter_mut().zip(lanes) {
+        for (out, delta) in table[index * delta.len()..][..delta.len()].as_chunks_mut::<LANES>().0.iter_mut().zip(lanes)
+        {
             *out = std::array::from_fn(|lane| out[lane] + weight * delta[lane]);
         }
     }

@@ -46,7 +46,10 @@ impl SparseVector {
     /// self + `factor` · `other`.
     pub fn plus(&self, factor: f32, other: &Self) -> Self {
         let scaled = other.row().iter().map(|(column, value)| (column, factor * value));
-        Self::of_entries(self.row().iter().chain(scaled).map(|(column, value)| (column as u32, value)).collect(), |a, b| a + b)
+        Self::of_entries(
+            self.row().iter().chain(scaled).map(|(column, value)| (column as u32, value)).collect(),
+            |a, b| a + b,
+        )
     }
 
     /// With each column under its new number, or left out if it has none. The numbers keep the order.

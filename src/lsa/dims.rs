@@ -49,9 +49,9 @@ impl Dims {
     pub(super) fn to_compute(self, documents: usize, Purpose { topics, is_steered }: Purpose) -> usize {
         let cap = if is_steered { MAX_STEERED_DIMS } else { MAX_FREE_DIMS };
         match self {
-            Self::Auto => {
-                paper_dims(documents).min((documents / DOCUMENTS_PER_AXIS).max(topics).max(2)).min(cap.max(topics + topics / 3))
-            }
+            Self::Auto => paper_dims(documents)
+                .min((documents / DOCUMENTS_PER_AXIS).max(topics).max(2))
+                .min(cap.max(topics + topics / 3)),
             Self::Paper => paper_dims(documents),
             Self::Elbow => cap,
             Self::Fixed(dims) => dims,

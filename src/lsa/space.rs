@@ -110,7 +110,17 @@ impl Lsa {
         if scaled.is_some() {
             axes.for_each_row(&|term, row| row.iter_mut().for_each(|value| *value *= scale[term]));
         }
-        Ok(LatentSpace { axes: axes.into(), later_axes: None, later_values: Vec::new(), origin, scale: scaled.map(|_| scale), values, first_dims: dims, energy, documents })
+        Ok(LatentSpace {
+            axes: axes.into(),
+            later_axes: None,
+            later_values: Vec::new(),
+            origin,
+            scale: scaled.map(|_| scale),
+            values,
+            first_dims: dims,
+            energy,
+            documents,
+        })
     }
 }
 

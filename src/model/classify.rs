@@ -47,7 +47,8 @@ impl Model {
     fn explain(&self, cluster: usize, scratch: &Scratch) -> Vec<&str> {
         let weights = &self.predictor.classifier.linear.terms;
         let support = |(term, weight): (usize, f32)| (term, weight * weights.row(term)[cluster]);
-        let mut terms: Vec<_> = scratch.vectorizer.row().iter().map(support).filter(|(_, support)| *support > 0.0).collect();
+        let mut terms: Vec<_> =
+            scratch.vectorizer.row().iter().map(support).filter(|(_, support)| *support > 0.0).collect();
         terms.sort_by(|a, b| b.1.total_cmp(&a.1));
         terms.iter().take(EXPLAINED).map(|&(term, _)| self.predictor.featurizer.vocabulary.word(term)).collect()
     }
@@ -55,8 +56,17 @@ impl Model {
 
 impl Prediction {
     /// With the names of `topics`, and without an explanation. `top` gives the places and probabilities of the best topics.
-    pub fn answer<'m>(&self, topics: &'m [Topic], options: &ClassifyOptions, top: impl Iterator<Item = (usize, f32)>) -> Answer<'m> {
-        let choice = |(topic, probability): (usize, f32)| Choice { topic: &topics[topic].name, topic_id: topics[topic].id, confidence: rounded(probability) };
+    pub fn answer<'m>(
+        &self,
+        topics: &'m [Topic],
+        options: &ClassifyOptions,
+        top: impl Iterator<Item = (usize, f32)>,
+    ) -> Answer<'m> {
+        let choice = |(topic, probability): (usize, f32)| Choice {
+            topic: &topics[topic].name,
+            topic_id: topics[topic].id,
+            confidence: rounded(probability),
+        };
         let best = choice((self.topic, self.confidence));
         let doubt = (best.confidence < options.min_confidence).then_some(Reason::LowConfidence);
         let reason = self.reason.or(doubt).filter(|_| !options.force);

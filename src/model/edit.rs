@@ -84,14 +84,16 @@ impl Model {
             return Err(Error::NoSubtopics { id });
         }
         let (id, old_owners, old) = (self.topics[place].id, self.predictor.owner_ids(&self.topics), &self.predictor);
-        let (mut clusters, mut subclassifiers, mut novelty, mut owners) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut clusters, mut subclassifiers, mut novelty, mut owners) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (index, (inherited, owner)) in old.classifier.inherited().into_iter().zip(old_owners).enumerate() {
             let below = old.subclassifiers[index].clone();
             match below.as_ref().filter(|_| owner.0 == Some(id)) {
                 Some(below) => {
                     for (subcluster, subtopic) in below.clusters.iter().zip(owner.1) {
                         let stats = ClusterStats::new(subcluster.stats.sums().seen_from_parent(&below.origin));
-                        let stats = ClusterStats { seeds: inherited.0.stats.seeds.plus(1.0, &subcluster.stats.seeds), ..stats };
+                        let stats =
+                            ClusterStats { seeds: inherited.0.stats.seeds.plus(1.0, &subcluster.stats.seeds), ..stats };
                         clusters.push((Cluster::new(None, stats), inherited.1, inherited.2));
                         owners.push((subtopic.or(Some(id)), Vec::new()));
                         subclassifiers.push(None);
@@ -124,12 +126,15 @@ impl Model {
     pub(crate) fn place_to_split(&self, id: u32) -> Result<usize> {
         let known = self.known_topic(id)?.id;
         let place = self.topics.iter().position(|topic| topic.id == known);
-        place.ok_or_else(|| Error::invalid("the topic to split", format!("the subtopic {id}"), "a topic; split its topic first"))
+        place.ok_or_else(|| {
+            Error::invalid("the topic to split", format!("the subtopic {id}"), "a topic; split its topic first")
+        })
     }
 
     /// Adds seed words or phrases to a topic or subtopic. Each is evidence for it from now on, and gets it when alone.
     pub fn add_words(&mut self, id: u32, words: impl IntoIterator<Item: Into<String>>) -> Result<()> {
-        let (id, words) = (self.known_topic(id)?.id, Vec::from_iter(words.into_iter().map(|word| word.into().trim().to_owned())));
+        let (id, words) =
+            (self.known_topic(id)?.id, Vec::from_iter(words.into_iter().map(|word| word.into().trim().to_owned())));
         let mut featurizer = self.predictor.featurizer.clone();
         let (old_terms, seeds) = (featurizer.vocabulary.len(), Vec::from_iter(words.iter().map(String::as_str)));
         featurizer.vocabulary.add_seeds(&seeds, featurizer.space.documents);
@@ -157,7 +162,9 @@ impl Model {
             }
             let mut classifier = classifier.rebuilt(clusters, classifier.score_weights, &terms);
             positions.for_each_row(&|_, position| recentre(position, &classifier.origin));
-            let examples = own.first().map(|&cluster| matrix.rows().zip(positions.rows()).map(move |(row, at)| (row, at, cluster)));
+            let examples = own
+                .first()
+                .map(|&cluster| matrix.rows().zip(positions.rows()).map(move |(row, at)| (row, at, cluster)));
             classifier.hold(&Vec::from_iter(examples.into_iter().flatten()));
             classifier
         };
@@ -175,7 +182,12 @@ impl Model {
     /// The pairs of topics that look like one, most alike first: their ids and the cosine of their centres.
     pub fn lookalikes(&self) -> Vec<(u32, u32, f32)> {
         let Classifier { clusters, centres, .. } = &self.predictor.classifier;
-        let owned = || clusters.iter().zip(centres.rows()).filter_map(|(cluster, centre)| Some((self.topics[cluster.owner?].id, centre)));
+        let owned = || {
+            clusters
+                .iter()
+                .zip(centres.rows())
+                .filter_map(|(cluster, centre)| Some((self.topics[cluster.owner?].id, centre)))
+        };
         let pairs = owned().flat_map(|a| owned().filter(move |b| a.0 < b.0).map(move |b| (a.0, b.0, dot(a.1, b.1))));
         let mut found = Vec::from_iter(pairs.filter(|pair| pair.2 >= LOOKALIKE_COSINE));
         found.sort_by(|a, b| b.2.total_cmp(&a.2));
@@ -188,7 +200,8 @@ impl Model {
     fn change_topic(&mut self, id: u32, mut change: impl FnMut(&mut Topic)) {
         let mut visit = |topic: &mut Topic| (topic.id == id).then(|| change(topic)).unwrap_or_default();
         self.topics.iter_mut().for_each(|topic| topic.for_each_mut(&mut visit));
-        let (owners, Predictor { classifier, subclassifiers, .. }) = (self.predictor.owner_ids(&self.topics), &mut self.predictor);
+        let (owners, Predictor { classifier, subclassifiers, .. }) =
+            (self.predictor.owner_ids(&self.topics), &mut self.predictor);
         for ((cluster, below), (topic, subtopics)) in classifier.clusters.iter_mut().zip(subclassifiers).zip(owners) {
             let below = below.iter_mut().flat_map(|below| &mut below.clusters).zip(subtopics);
             let own = below.chain([(cluster, topic)]).filter(|(_, owner)| *owner == Some(id));

@@ -57,7 +57,9 @@ impl Model {
     #[cfg(feature = "library")]
     pub(crate) fn saved_fingerprint(path: impl AsRef<Path>) -> Option<u64> {
         let (mut file, mut bytes) = (File::open(path).ok()?, [0; 8]);
-        io::Seek::seek(&mut file, io::SeekFrom::End(-8)).and_then(|_| io::Read::read_exact(&mut file, &mut bytes)).ok()?;
+        io::Seek::seek(&mut file, io::SeekFrom::End(-8))
+            .and_then(|_| io::Read::read_exact(&mut file, &mut bytes))
+            .ok()?;
         Some(u64::from_le_bytes(bytes))
     }
 

@@ -24,7 +24,9 @@ impl Predictor {
         let place = |id: Option<u32>, topics: &[Topic]| {
             topics.iter().position(|topic| id.is_some_and(|id| topic.id == id || topic.merged.contains(&id)))
         };
-        for ((cluster, below), (topic, subtopics)) in self.classifier.clusters.iter_mut().zip(&mut self.subclassifiers).zip(owners) {
+        for ((cluster, below), (topic, subtopics)) in
+            self.classifier.clusters.iter_mut().zip(&mut self.subclassifiers).zip(owners)
+        {
             cluster.owner = place(*topic, topics);
             for (subcluster, &subtopic) in below.iter_mut().flat_map(|below| &mut below.clusters).zip(subtopics) {
                 subcluster.owner = cluster.owner.and_then(|topic| place(subtopic, &topics[topic].subtopics));

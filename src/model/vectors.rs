@@ -16,12 +16,17 @@ impl Model {
 
     /// The terms of `text`, as places in [`terms`](Self::terms), with their weights.
     pub fn term_weights(&self, text: &str) -> Vec<(usize, f32)> {
-        self.predictor.map_encoded(&[text], None, &|_, scratch| scratch.vectorizer.row().iter().collect()).swap_remove(0)
+        self.predictor
+            .map_encoded(&[text], None, &|_, scratch| scratch.vectorizer.row().iter().collect())
+            .swap_remove(0)
     }
 
     /// The number of columns that [`vectors`](Self::vectors) gives.
     pub fn dims(&self) -> usize {
-        self.predictor.featurizer.encoder().map_or(self.space().dims(), |encoder| self.space().first_dims + encoder.dims())
+        self.predictor
+            .featurizer
+            .encoder()
+            .map_or(self.space().dims(), |encoder| self.space().first_dims + encoder.dims())
     }
 
     /// The latent vector of each text: its term weights times V, which for the training matrix is U · S.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::text::{chinese_word_bounds, display_form, usual_spelling};
+use crate::text::{WordBounds, shown_spelling};
 use crate::vectorize::{Vectorizer, Vocabulary};
 
 /// The most words, or overlapping pairs of characters, in a phrase.
@@ -26,7 +26,8 @@ struct Use<'a> {
     terms: [Option<u32>; LONGEST],
     document: usize,
     spelling: &'a str,
-    /// False for pairs of characters that cut through a word.
+    is_in_mid_sentence: bool,
+    /// False for syllables, or pairs of characters, that cut through a word.
     is_whole: bool,
 }
 
@@ -37,10 +38,17 @@ pub(crate) fn phrases(
     vocabulary: &Vocabulary,
     vectorizer: &mut Vectorizer,
 ) -> Vec<(Phrase, f32)> {
-    let mut uses = Vec::new();
+    let (mut uses, bounds) = (Vec::new(), WordBounds::new(texts));
     for (document, text) in texts.iter().enumerate() {
         vectorizer.read(vocabulary, text);
-        find_uses(text, document, vectorizer, |term| best.iter().any(|&(best, _)| best == term as usize), &mut uses);
+        find_uses(
+            text,
+            document,
+            vectorizer,
+            &bounds,
+            |term| best.iter().any(|&(best, _)| best == term as usize),
+            &mut uses,
+        );
     }
     uses.sort_unstable();
     let runs: Vec<(Vec<u32>, &[Use])> = uses
@@ -87,37 +95,42 @@ fn find_uses<'a>(
     text: &'a str,
     document: usize,
     vectorizer: &Vectorizer,
+    bounds: &WordBounds,
     is_wanted: impl Fn(u32) -> bool,
     uses: &mut Vec<Use<'a>>,
 ) {
-    let words = vectorizer.content_words().filter_map(|(token, term)| Some((token.span(), term?)));
-    let words: Vec<_> = words.map(|(span, term)| (span, term, is_wanted(term))).collect();
-    let adjoin = |a: &Range<usize>, b: &Range<usize>| b.start < a.end || matches!(&text[a.end..b.start], " " | "-");
-    let bounds = chinese_word_bounds(text);
+    let words =
+        Vec::from_iter(vectorizer.content_words().filter_map(|(token, term)| Some((token, term?, is_wanted(term?)))));
+    let adjoin = |a: Range<usize>, b: Range<usize>| b.start < a.end || matches!(&text[a.end..b.start], " " | "-");
+    let is_whole = bounds.in_text(text);
     for run in words
-        .chunk_by(|a, b| adjoin(&a.0, &b.0))
+        .chunk_by(|a, b| adjoin(a.0.span(), b.0.span()))
         .flat_map(|words| (1..=LONGEST).flat_map(|length| words.windows(length)))
     {
         if run.iter().any(|word| word.2) {
-            let (start, end) = (run[0].0.start, run[run.len() - 1].0.end);
-            let spelling = &text[start..end];
-            let is_bound =
-                |at| spelling.is_ascii() || bounds.as_ref().is_none_or(|bounds| bounds.binary_search(&at).is_ok());
-            let terms = std::array::from_fn(|index| run.get(index).map(|word| word.1));
-            uses.push(Use { terms, document, spelling, is_whole: is_bound(start) && is_bound(end) });
+            let span = run[0].0.span().start..run[run.len() - 1].0.span().end;
+            let (terms, is_in_mid_sentence) =
+                (std::array::from_fn(|index| run.get(index).map(|word| word.1)), run[0].0.in_mid_sentence(text));
+            uses.push(Use {
+                terms,
+                document,
+                spelling: &text[span.clone()],
+                is_in_mid_sentence,
+                is_whole: is_whole(span),
+            });
         }
     }
 }
 
 fn spelling(uses: &[Use]) -> String {
-    let mut spellings: Vec<_> = uses.iter().map(|found| found.spelling).collect();
-    spellings.sort_unstable();
-    display_form(usual_spelling(spellings.chunk_by(|a, b| a == b).map(|same| (same[0], same.len()))))
+    shown_spelling(uses.iter().map(|found| (found.spelling, 1, usize::from(found.is_in_mid_sentence))))
 }
 
 /// Whether two words are forms of one that the stemmer keeps apart, like "Israel" and "Israeli".
 fn share_a_root(a: &str, b: &str) -> bool {
     let shared = a.chars().zip(b.chars()).take_while(|(a, b)| a.to_lowercase().eq(b.to_lowercase())).count();
     let lengths = [a, b].map(|word| word.chars().count());
-    shared >= ROOT_LETTERS && shared + 1 >= lengths[0].min(lengths[1]) && lengths[0].max(lengths[1]) <= shared + ROOT_LETTERS
+    shared >= ROOT_LETTERS
+        && shared + 1 >= lengths[0].min(lengths[1])
+        && lengths[0].max(lengths[1]) <= shared + ROOT_LETTERS
 }

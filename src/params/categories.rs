@@ -79,7 +79,9 @@ impl Category {
     /// The file of a [built-in](Self::built_in) set, to start one's own from.
     pub fn built_in_file(name: &str) -> Result<&'static str> {
         let found = BUILT_IN.iter().find(|set| set.0.eq_ignore_ascii_case(name)).map(|set| set.1);
-        found.ok_or_else(|| Error::invalid("the set of categories", format!("{name:?}"), BUILT_IN.map(|set| set.0).join(" or ")))
+        found.ok_or_else(|| {
+            Error::invalid("the set of categories", format!("{name:?}"), BUILT_IN.map(|set| set.0).join(" or "))
+        })
     }
 
     /// Refuses documents in a language in which its words would match only by accident.

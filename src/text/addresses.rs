@@ -11,7 +11,6 @@ const COMMON_DOMAINS: [&str; 4] = ["com", "org", "edu", "gov"];
 const SECOND_LEVEL_DOMAINS: [&str; 7] = ["com", "org", "edu", "gov", "net", "co", "ac"];
 
 /// Whether `text` holds an e-mail address: a name, `@` and a host with a dot.
-#[cfg_attr(not(test), allow(dead_code, reason = "for code that keeps ids and labels out of a model"))]
 pub(crate) fn has_email_address(text: &str) -> bool {
     text.match_indices('@').any(|(at, _)| {
         let after = &text[at + 1..];

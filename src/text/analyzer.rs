@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use super::spelling::normalized;
 use super::words::{APOSTROPHES, HEBREW_QUOTES};
 use super::{KeyMap, Language, key_of, korean, mix, scripts, semitic, stop_words, tokenize};
@@ -14,33 +12,13 @@ const MAX_UNSTEMMED_BYTES: usize = 3;
 /// From this many in a row, the letter X hides something, as in "XXXX1234". "XXL" and "Exxon" have fewer.
 const MIN_REDACTION: usize = 3;
 
-/// What a model remembers, so that classifying reads text exactly as fitting did.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Settings {
+/// Decides which term, if any, a spelling stands for.
+#[derive(Clone)]
+pub(crate) struct Analyzer {
     language: Language,
     stop_words: BTreeSet<String>,
-}
-
-/// Decides which term, if any, a spelling stands for.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "Settings", into = "Settings")]
-pub(crate) struct Analyzer {
-    settings: Settings,
     stop_keys: KeyMap<()>,
     stemmer: Option<frostem::Stemmer>,
-}
-
-impl From<Settings> for Analyzer {
-    fn from(settings: Settings) -> Self {
-        let stop_keys = settings.stop_words.iter().map(|word| (key_of(word.as_bytes()), ())).collect();
-        Self { stop_keys, stemmer: settings.language.stemmer(), settings }
-    }
-}
-
-impl From<Analyzer> for Settings {
-    fn from(analyzer: Analyzer) -> Self {
-        analyzer.settings
-    }
 }
 
 impl Analyzer {
@@ -48,26 +26,44 @@ impl Analyzer {
     /// never the words of a `kept` phrase.
     pub fn new(languages: &[Language], extra: &[String], kept: &[&str]) -> Self {
         let language = languages.first().copied().unwrap_or(Language::ENGLISH);
-        let words_of = |text: &str| {
-            let mut tokens = Vec::new();
-            tokenize(text, &mut tokens);
-            tokens.iter().map(|token| fold(&text[token.span()], language).into_owned()).collect::<Vec<_>>()
-        };
-        let listed = languages.iter().flat_map(|&other| stop_words::of(other)).chain(stop_words::hesitations());
-        let listed = listed.filter(|word| !word.contains(' ')).map(|word| fold(word, language).into_owned());
-        let mut stop_words: BTreeSet<_> = listed.chain(extra.iter().flat_map(|word| words_of(word))).collect();
-        for words in kept.iter().map(|phrase| words_of(phrase)) {
+        let extra = extra.iter().flat_map(|phrase| folded_words(phrase, language));
+        Self::with_stop_words(language, extra)
+            .extended(if languages.is_empty() { &[Language::ENGLISH] } else { languages }, kept)
+    }
+
+    /// Drops exactly these `stop_words`, which are folded already, as a saved model's are.
+    pub fn with_stop_words(language: Language, stop_words: impl IntoIterator<Item = String>) -> Self {
+        let stop_words = BTreeSet::from_iter(stop_words);
+        let stop_keys = stop_words.iter().map(|word| (key_of(word.as_bytes()), ())).collect();
+        Self { language, stop_words, stop_keys, stemmer: language.stemmer() }
+    }
+
+    /// The same, but also dropping the stop words of `languages`, and never the words of a `kept` phrase.
+    pub fn extended(&self, languages: &[Language], kept: &[&str]) -> Self {
+        let listed =
+            languages.iter().flat_map(|&other| stop_words::of(other).into_iter().chain(stop_words::hesitations()));
+        let mut stop_words = self.stop_words.clone();
+        stop_words.extend(listed.filter(|word| !word.contains(' ')).map(|word| fold(word, self.language).into_owned()));
+        for words in kept.iter().map(|phrase| folded_words(phrase, self.language)) {
             // The "and" of "science and technology" is not what the phrase is about.
             if words.iter().all(|word| stop_words.contains(word)) {
                 stop_words.retain(|word| !words.contains(word));
             }
         }
-        Settings { language, stop_words }.into()
+        Self::with_stop_words(self.language, stop_words)
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    pub fn stop_words(&self) -> impl Iterator<Item = &str> {
+        self.stop_words.iter().map(String::as_str)
     }
 
     /// The key of the term that `spelling` stands for; none for a stop word, a number or a lone letter.
     pub fn term(&self, spelling: &str) -> Option<u64> {
-        let language = self.settings.language;
+        let language = self.language;
         let word = fold(spelling, language);
         let is_stop_word = |word: &str| self.stop_keys.contains_key(&key_of(word.as_bytes()));
         if !is_meaningful(&word) || is_stop_word(&word) {
@@ -92,6 +88,12 @@ impl Analyzer {
         // Mixed once more, so that terms and spellings can share one table.
         Some(mix(key_of(stem.as_bytes()), 0))
     }
+}
+
+fn folded_words(text: &str, language: Language) -> Vec<String> {
+    let mut tokens = Vec::new();
+    tokenize(text, &mut tokens);
+    tokens.iter().map(|token| fold(&text[token.span()], language).into_owned()).collect()
 }
 
 fn is_meaningful(word: &str) -> bool {
@@ -136,41 +138,4 @@ fn fold(spelling: &str, language: Language) -> Cow<'_, str> {
         _ => (!semitic::is_optional_mark(c)).then(|| semitic::plain_letter(c)),
     };
     word.chars().filter_map(plain).collect()
-}
-
-impl Analyzer {
-    /// The analyzer of a saved model.
-    pub fn restored(language: Language, stop_words: Vec<String>) -> Self {
-        Settings { language, stop_words: stop_words.into_iter().collect() }.into()
-    }
-
-    /// The same, but also dropping the stop words of `languages`, and never the words of a `kept` phrase.
-    pub fn extended(&self, languages: &[Language], kept: &[&str]) -> Self {
-        let new = Vec::from_iter([self.language()].into_iter().chain(languages.iter().copied()));
-        let mut stop_words = self.settings.stop_words.clone();
-        if !languages.is_empty() {
-            stop_words.extend(Self::new(&new, &[], &[]).settings.stop_words);
-        }
-        Settings { language: self.language(), stop_words: without_kept(stop_words, kept, self.language()) }.into()
-    }
-
-    pub fn language(&self) -> Language {
-        self.settings.language
-    }
-
-    pub fn stop_words(&self) -> impl Iterator<Item = &str> {
-        self.settings.stop_words.iter().map(String::as_str)
-    }
-}
-
-fn without_kept(mut stop_words: BTreeSet<String>, kept: &[&str], language: Language) -> BTreeSet<String> {
-    for phrase in kept {
-        let mut tokens = Vec::new();
-        tokenize(phrase, &mut tokens);
-        let words = Vec::from_iter(tokens.iter().map(|token| fold(&phrase[token.span()], language).into_owned()));
-        if words.iter().all(|word| stop_words.contains(word)) {
-            stop_words.retain(|word| !words.contains(word));
-        }
-    }
-    stop_words
 }

@@ -10,8 +10,6 @@ use super::mix;
 const RUN: usize = 4;
 /// Bits of the filter for each known run, so that at most one other run in this many needs a search.
 const FILTER_BITS: usize = 256;
-/// So few runs are stock phrases, such as "for the first time", and not a footer.
-const STOCK_PHRASES: usize = 2;
 
 /// Visits the hash of each run of words, and the positions that it covers. The start and the end of the text
 /// count as a word each, so that a sign-off of three words is a run.
@@ -64,11 +62,6 @@ fn place(hash: u64, filter: &[u64]) -> (usize, u64) {
 impl Boilerplate {
     pub fn is_empty(&self) -> bool {
         self.hashes.is_empty()
-    }
-
-    /// Whether there is enough to tell the user about.
-    pub fn is_worth_a_note(&self) -> bool {
-        self.hashes.len() > STOCK_PHRASES
     }
 
     /// Overwrites with `blank` each of `items` whose word, given by `keys`, is part of a known run.

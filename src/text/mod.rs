@@ -16,22 +16,20 @@ mod scripts;
 mod semitic;
 mod spelling;
 mod stop_words;
-#[cfg_attr(not(test), allow(dead_code, reason = "not called yet"))]
 mod word_bounds;
 mod words;
 
+pub(crate) use addresses::has_email_address;
 pub(crate) use analyzer::Analyzer;
 pub(crate) use boilerplate::{Boilerplate, for_each_run};
 pub(crate) use detect::detect;
 pub use excerpt::excerpt;
 pub use language::Language;
 use prose::Kind;
-pub(crate) use scripts::chinese_word_bounds;
-pub(crate) use spelling::{display_form, usual_spelling};
+pub(crate) use spelling::{display_form, shown_spelling};
 pub(crate) use stop_words::is_bland;
+pub(crate) use word_bounds::WordBounds;
 pub(crate) use words::{KeyMap, Token, key_of, mix};
-#[allow(unused_imports, reason = "not called yet")]
-pub(crate) use {addresses::has_email_address, spelling::shown_spelling, word_bounds::WordBounds};
 
 /// Replaces `tokens` with the words of `text`, leaving out addresses and markup and marking quoted lines.
 pub(crate) fn tokenize(text: &str, tokens: &mut Vec<Token>) {
@@ -58,7 +56,3 @@ pub(crate) fn spread(len: usize, size: usize) -> impl Iterator<Item = usize> + C
 
 #[cfg(test)]
 mod tests;
-
-pub(crate) fn has_address(text: &str) -> bool {
-    text.contains('@')
-}

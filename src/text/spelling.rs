@@ -34,8 +34,15 @@ pub(crate) fn display_form(spelling: &str) -> String {
 ///
 /// Each of `spellings` comes with its count, and with how many of those uses were
 /// [`in_mid_sentence`](super::Token::in_mid_sentence).
-#[cfg_attr(not(test), allow(dead_code, reason = "replaces `usual_spelling` once the vocabulary counts positions"))]
-pub(crate) fn shown_spelling<'a>(spellings: impl Iterator<Item = (&'a str, usize, usize)>) -> String {
+pub(crate) fn shown_spelling<'a>(spellings: impl Iterator<Item = (&'a str, usize, usize)> + Clone) -> String {
+    // Most terms have one spelling that outnumbers all others together, and has no capital.
+    let total: usize = spellings.clone().map(|(_, count, _)| count).sum();
+    if let Some((plain, ..)) = spellings
+        .clone()
+        .find(|(text, count, _)| 2 * count > total && text.bytes().all(|byte| byte.is_ascii_lowercase()))
+    {
+        return plain.to_owned();
+    }
     // For each form in lower case: its count, and the evidence for each way to capitalise it.
     let mut forms = BTreeMap::<String, (usize, BTreeMap<String, usize>)>::new();
     for (spelling, count, mid_sentence) in spellings {
@@ -55,24 +62,4 @@ pub(crate) fn shown_spelling<'a>(spellings: impl Iterator<Item = (&'a str, usize
     let (lower, (_, casings)) = forms.into_iter().rev().max_by_key(|(_, (total, _))| *total).unwrap_or_default();
     let best = casings.into_iter().filter(|&(_, evidence)| evidence > 0).max_by_key(|&(_, evidence)| evidence);
     best.map_or(lower, |(casing, _)| casing)
-}
-
-/// Of the spellings of one term, with their counts, the commonest form of the word in its usual capitals.
-pub(crate) fn usual_spelling<'a>(spellings: impl Iterator<Item = (&'a str, usize)> + Clone) -> &'a str {
-    // A form that is rare in every case can't win, and leaving those out bounds the work.
-    let most = spellings.clone().map(|(_, count)| count).max().unwrap_or(0);
-    let common: Vec<_> = spellings.filter(|(_, count)| count * 8 >= most).take(32).collect();
-    let lower = |text: &'a str| text.chars().flat_map(char::to_lowercase);
-    let is_same = |a: &'a str, b: &'a str| {
-        if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { lower(a).eq(lower(b)) }
-    };
-    let score = |&&(text, count): &&(&'a str, usize)| {
-        let of_form: usize = common.iter().filter(|(other, _)| is_same(other, text)).map(|(_, count)| count).sum();
-        // Headlines and the starts of sentences lend capitals to words that have none of their own.
-        (of_form, count * if text.starts_with(char::is_uppercase) { 1 } else { LOWER_CASE_WEIGHT })
-    };
-    match common[..] {
-        [(only, _)] => only,
-        _ => common.iter().rev().max_by_key(score).map_or("", |(text, _)| text),
-    }
 }

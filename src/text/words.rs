@@ -38,7 +38,6 @@ impl Token {
     }
 
     /// Whether it follows a word or a comma on its line of `text`, so that a capital is its own and not the sentence's.
-    #[cfg_attr(not(test), allow(dead_code, reason = "for `shown_spelling`"))]
     #[inline]
     pub fn in_mid_sentence(&self, text: &str) -> bool {
         let before = &text[..self.start as usize];

@@ -44,7 +44,8 @@ impl Vocabulary {
 
     fn forget_ignored_spellings_of(&mut self, spelling: &str) {
         let lower = spelling.to_lowercase();
-        let capitalised = String::from_iter(lower.chars().take(1).flat_map(char::to_uppercase).chain(lower.chars().skip(1)));
+        let capitalised =
+            String::from_iter(lower.chars().take(1).flat_map(char::to_uppercase).chain(lower.chars().skip(1)));
         for form in [spelling.to_uppercase(), capitalised, lower] {
             let key = crate::text::key_of(form.as_bytes());
             if self.columns.get(&key) == Some(&Word::IGNORED.0) {
@@ -70,7 +71,14 @@ impl Vocabulary {
     /// Appends up to `most` of the single words of `other` that are new, commonest first. `other` was fitted on
     /// `documents` texts, with an `analyzer` that extends this one, and the model has now seen `total` texts. Returns their
     /// columns in `other`.
-    pub fn extend(&mut self, other: &Self, analyzer: Analyzer, most: usize, documents: usize, total: usize) -> Vec<usize> {
+    pub fn extend(
+        &mut self,
+        other: &Self,
+        analyzer: Analyzer,
+        most: usize,
+        documents: usize,
+        total: usize,
+    ) -> Vec<usize> {
         let mut own: Vec<Option<u32>> = vec![None; other.len()];
         for (key, &column) in other.columns.iter().filter(|(_, column)| **column != Word::IGNORED.0) {
             // A term's keys agree, except where a seed has been added since it was ignored.
@@ -78,7 +86,8 @@ impl Vocabulary {
             own[column as usize] = found.min();
         }
         let is_pair = other.pair_mask();
-        let new = Vec::from_iter((0..other.len()).filter(|&column| own[column].is_none() && !is_pair[column]).take(most));
+        let new =
+            Vec::from_iter((0..other.len()).filter(|&column| own[column].is_none() && !is_pair[column]).take(most));
         // idf = ln((1 + n) / (1 + df)) + 1, so a larger n adds the same to every term.
         let shift = ((1 + total.max(documents)) as f32 / (1 + documents) as f32).ln();
         for &column in &new {
@@ -92,7 +101,8 @@ impl Vocabulary {
         self.filler.extend(other.filler.iter().filter_map(|&column| *own.get(column as usize)?));
         self.filler.sort_unstable();
         self.filler.dedup();
-        self.boilerplate = [&self.boilerplate, &other.boilerplate].map(|known| Vec::from(known.clone())).concat().into();
+        self.boilerplate =
+            [&self.boilerplate, &other.boilerplate].map(|known| Vec::from(known.clone())).concat().into();
         self.analyzer = analyzer;
         new
     }

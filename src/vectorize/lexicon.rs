@@ -11,6 +11,8 @@ pub(super) struct Spelling<'a> {
     pub text: &'a str,
     pub key: u64,
     pub count: u32,
+    /// How often it begins with a capital in mid-sentence.
+    pub mid_sentence: u32,
 }
 
 /// Consecutive texts, read by one thread.
@@ -50,7 +52,7 @@ impl<'a> Interner<'a> {
     #[inline]
     fn add(&mut self, key: u64, count: u32, text: impl FnOnce() -> &'a str) -> u32 {
         let slot = self.slots.entry(key).or_insert_with(|| {
-            self.spellings.push(Spelling { text: text(), key, count: 0 });
+            self.spellings.push(Spelling { text: text(), key, count: 0, mid_sentence: 0 });
             (self.spellings.len() as u32 - 1, 0)
         });
         slot.1 += count;
@@ -69,8 +71,12 @@ impl<'a> Lexicon<'a> {
         let (interners, mut parts): (Vec<_>, Vec<_>) = texts.par_chunks(size).map(read_part).unzip();
         let mut interners = interners.into_iter();
         let mut all = interners.next().unwrap_or_default();
-        let mut renumber =
-            |part: Interner<'a>| part.finish().iter().map(|s| all.add(s.key, s.count, || s.text)).collect();
+        let mut add = |spelling: Spelling<'a>| {
+            let id = all.add(spelling.key, spelling.count, || spelling.text);
+            all.spellings[id as usize].mid_sentence += spelling.mid_sentence;
+            id
+        };
+        let mut renumber = |part: Interner<'a>| part.finish().into_iter().map(&mut add).collect();
         let numbers: Vec<Vec<u32>> = interners.map(&mut renumber).collect();
         parts.par_iter_mut().skip(1).zip(numbers).for_each(|(part, numbers)| {
             let renumber = |word: &mut Word| *word = Word::new(numbers[word.id() as usize], word.is_quoted());
@@ -91,9 +97,14 @@ fn read_part<'a>(texts: &[&'a str]) -> (Interner<'a>, Part) {
     let mut part = Part { words: Vec::with_capacity(bytes / 3), ends: Vec::with_capacity(texts.len()) };
     for text in texts {
         tokenize(text, &mut tokens);
-        let words =
-            tokens.iter().map(|token| Word::new(interner.add(token.key, 1, || &text[token.span()]), token.quoted));
-        part.words.extend(words);
+        part.words.extend(tokens.iter().map(|token| {
+            let id = interner.add(token.key, 1, || &text[token.span()]);
+            let start = token.span().start;
+            if !text.as_bytes()[start].is_ascii_lowercase() && text[start..].starts_with(char::is_uppercase) {
+                interner.spellings[id as usize].mid_sentence += u32::from(token.in_mid_sentence(text));
+            }
+            Word::new(id, token.quoted)
+        }));
         part.ends.push(part.words.len());
     }
     (interner, part)

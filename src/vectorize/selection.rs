@@ -7,7 +7,7 @@ use super::terms::Terms;
 use super::vocabulary::Vocabulary;
 use super::weighting::{self, Weighting};
 use crate::linalg::{Row, SparseMatrix};
-use crate::text::{Analyzer, display_form};
+use crate::text::Analyzer;
 use crate::{Error, Result};
 
 /// A term in more than this share of the documents tells no topic from another.
@@ -64,7 +64,16 @@ impl TrainingMatrix {
     /// Of no texts.
     pub fn empty(vocabulary: Vocabulary) -> Self {
         let (matrix, is_marginal) = (SparseMatrix::new(vocabulary.len()), vec![false; vocabulary.len()]);
-        Self { vocabulary, matrix, sources: Vec::new(), weights: Vec::new(), copies: Vec::new(), left_out: 0, boilerplate_share: 0.0, is_marginal }
+        Self {
+            vocabulary,
+            matrix,
+            sources: Vec::new(),
+            weights: Vec::new(),
+            copies: Vec::new(),
+            left_out: 0,
+            boilerplate_share: 0.0,
+            is_marginal,
+        }
     }
 
     /// With empty columns for those of `seeds` that no text has.
@@ -72,13 +81,17 @@ impl TrainingMatrix {
         self.vocabulary.add_seeds(seeds, self.sources.len());
         self.is_marginal.resize(self.vocabulary.len(), false);
         // A seed is a term however few texts have it.
-        seeds.iter().flat_map(|seed| self.vocabulary.seed_terms(seed)).for_each(|(term, _)| self.is_marginal[term as usize] = false);
+        seeds
+            .iter()
+            .flat_map(|seed| self.vocabulary.seed_terms(seed))
+            .for_each(|(term, _)| self.is_marginal[term as usize] = false);
         Self { matrix: self.matrix.widened(self.vocabulary.len()), ..self }
     }
 
     /// With only these `rows`.
     pub fn select(self, rows: &[usize]) -> Self {
-        let (sources, weights, copies) = rows.iter().map(|&row| (self.sources[row], self.weights[row], self.copies[row])).collect();
+        let (sources, weights, copies) =
+            rows.iter().map(|&row| (self.sources[row], self.weights[row], self.copies[row])).collect();
         Self { matrix: self.matrix.select(rows), sources, weights, copies, ..self }
     }
 }
@@ -98,7 +111,8 @@ impl VocabularyParams<'_> {
         let Distinct { sources, frequency, .. } = &distinct;
 
         let documents = sources.iter().map(|&text| distinct.weight(text)).sum();
-        let (kept, bounds) = self.choose(&terms, frequency, &Vec::from_iter(sources.iter().map(|&text| rows[text])), documents);
+        let (kept, bounds) =
+            self.choose(&terms, frequency, &Vec::from_iter(sources.iter().map(|&text| rows[text])), documents);
         if kept.is_empty() {
             return Err(Error::NoTerms { documents: texts.len() });
         }
@@ -161,7 +175,13 @@ impl VocabularyParams<'_> {
             min: self.min_df.unwrap_or(min).try_into().unwrap_or(u32::MAX),
             max: (self.max_df.unwrap_or(max) * n as f64 + 1e-9) as u32,
         };
-        let max_df = if n < TINY { 1.0 } else if n < SMALL.0 { SMALL.1 } else { MAX_DF };
+        let max_df = if n < TINY {
+            1.0
+        } else if n < SMALL.0 {
+            SMALL.1
+        } else {
+            MAX_DF
+        };
         let mut chosen = bounds(default_min_df(n), max_df);
         let is_emptied = |row: &&Row| !row.columns.iter().any(|&term| chosen.admits(frequency[term as usize]));
         if rows.iter().filter(is_emptied).count() * EMPTIED > n {
@@ -181,14 +201,14 @@ impl VocabularyParams<'_> {
 
     /// `columns` gives each term's column, or what it counts as without one.
     fn assemble(&self, terms: &Terms, kept: &[usize], columns: &[u32], idf: &[f32]) -> Vocabulary {
-        let usual = terms.usual_spellings(columns);
+        let shown = terms.shown_spellings(columns);
         let mut vocabulary = Vocabulary::new(self.analyzer.clone(), self.weighting);
         for (&term, &idf) in kept.iter().zip(idf) {
-            if let Some(&(first, second)) = term.checked_sub(usual.len()).map(|pair| &terms.pairs[pair]) {
-                let column = vocabulary.push(&[first, second].map(|part| display_form(usual[part as usize])).join(" "), idf);
+            if let Some(&(first, second)) = term.checked_sub(shown.len()).map(|pair| &terms.pairs[pair]) {
+                let column = vocabulary.push(&[first, second].map(|part| shown[part as usize].as_str()).join(" "), idf);
                 vocabulary.insert_pair([columns[first as usize], columns[second as usize], column]);
             } else {
-                vocabulary.push(&display_form(usual[term]), idf);
+                vocabulary.push(&shown[term], idf);
             }
         }
         let stems = terms.stems.iter().copied().zip(columns.iter().copied());

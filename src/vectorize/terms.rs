@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
+use super::clean::{footers, quotes};
 use super::counter::{Counter, Word, neighbours, pair_key};
 use super::lexicon::{Lexicon, Spelling};
-use super::clean::{footers, quotes};
 use crate::linalg::SparseMatrix;
-use crate::text::{Analyzer, Boilerplate, KeyMap, mix, tokenize, usual_spelling};
+use crate::text::{Analyzer, Boilerplate, KeyMap, mix, shown_spelling, tokenize};
 
 /// Short texts are copies if they agree in this many words from the start, which is all of nearly any short text.
 const WORDING: usize = 32;
@@ -62,9 +62,11 @@ impl<'a> Terms<'a> {
             });
         });
 
-        let content = |(spelling, term): (&Spelling, &Word)| if *term == Word::IGNORED { 0 } else { spelling.count as usize };
+        let content =
+            |(spelling, term): (&Spelling, &Word)| if *term == Word::IGNORED { 0 } else { spelling.count as usize };
         let before: usize = lexicon.spellings.iter().zip(&of_spelling).map(content).sum();
-        let left = || lexicon.parts.iter().flat_map(|part| &part.words).filter(|word| word.id() != Word::IGNORED.0).count();
+        let left =
+            || lexicon.parts.iter().flat_map(|part| &part.words).filter(|word| word.id() != Word::IGNORED.0).count();
         let boilerplate_share = if boilerplate.is_empty() { 0.0 } else { 1.0 - left() as f32 / before as f32 };
 
         let (mut pair_numbers, mut pairs) = (KeyMap::default(), Vec::new());
@@ -118,17 +120,21 @@ impl<'a> Terms<'a> {
     }
 
     /// The spelling to show for each term that has a column.
-    pub fn usual_spellings(&self, columns: &[u32]) -> Vec<&'a str> {
-        let spellings = self.spellings.iter().zip(&self.of_spelling);
-        let wanted =
-            spellings.filter(|(_, term)| columns.get(term.0 as usize).is_some_and(|&column| column < Word::UNKNOWN.0));
-        let mut wanted: Vec<_> =
-            wanted.map(|(spelling, term)| (term.0, spelling.text, spelling.count as usize)).collect();
+    pub fn shown_spellings(&self, columns: &[u32]) -> Vec<String> {
+        let spellings = self.of_spelling.iter().map(|term| term.0).zip(&self.spellings);
+        let mut wanted = Vec::from_iter(
+            spellings.filter(|(term, _)| columns.get(*term as usize).is_some_and(|&column| column < Word::UNKNOWN.0)),
+        );
         wanted.par_sort_by_key(|entry| entry.0);
-        let mut usual = vec![""; self.stems.len()];
-        for forms in wanted.chunk_by(|a, b| a.0 == b.0) {
-            usual[forms[0].0 as usize] = usual_spelling(forms.iter().map(|&(_, text, count)| (text, count)));
-        }
-        usual
+        let counts = |(_, spelling): &(u32, &Spelling<'a>)| {
+            (spelling.text, spelling.count as usize, spelling.mid_sentence as usize)
+        };
+        let each: Vec<_> = wanted
+            .par_chunk_by(|a, b| a.0 == b.0)
+            .map(|forms| (forms[0].0, shown_spelling(forms.iter().map(counts))))
+            .collect();
+        let mut shown = vec![String::new(); self.stems.len()];
+        each.into_iter().for_each(|(term, spelling)| shown[term as usize] = spelling);
+        shown
     }
 }

@@ -12,7 +12,7 @@ pub(super) fn interval(given: &str) -> Result<Duration, &'static str> {
 }
 
 /// The minimum keeps `3m`, meant as months, from removing all but the last three minutes.
-pub(super) fn period(given: &str) -> Result<Duration, &'static str> {
+pub fn period(given: &str) -> Result<Duration, &'static str> {
     parse(given, DAY).ok_or("give a day or more with its unit, such as 30d, 8w, 6mo or 1y")
 }
 

@@ -2,7 +2,7 @@
 
 mod add;
 mod correct;
-mod durations;
+pub(super) mod durations;
 mod export;
 mod fetch;
 mod files;

@@ -65,7 +65,8 @@ pub struct Change {
 pub(super) fn trend(before: (usize, usize), now: (usize, usize)) -> Trend {
     let [(was, of), (is, all)] = [before, now].map(|(size, all)| (size as f64, all.max(1) as f64));
     let (ratio, pooled) = ((is / all) / (was / of), (was + is) / (of + all));
-    let is_clear = (is / all - was / of).abs() > STANDARD_ERRORS * (pooled * (1.0 - pooled) * (1.0 / of + 1.0 / all)).sqrt();
+    let is_clear =
+        (is / all - was / of).abs() > STANDARD_ERRORS * (pooled * (1.0 - pooled) * (1.0 / of + 1.0 / all)).sqrt();
     match ratio {
         // A topic that is merely outnumbered, among old and new documents together, has not lost its documents.
         _ if is == 0.0 || (ratio <= QUIET && 2.0 * is < was) => Trend::Quiet,
@@ -78,25 +79,44 @@ pub(super) fn trend(before: (usize, usize), now: (usize, usize)) -> Trend {
 pub(super) fn changes(old: &Model, new: &Model) -> Vec<Change> {
     let (of, all) = (old.summary.documents, new.summary.documents);
     let row = |before: Option<&Topic>, now: Option<&Topic>, parent_id| {
-        let (topic, [previous_size, size]) = (now.or(before)?, [before, now].map(|topic| topic.map_or(0, |topic| topic.size)));
+        let (topic, [previous_size, size]) =
+            (now.or(before)?, [before, now].map(|topic| topic.map_or(0, |topic| topic.size)));
         let change = match (before, now) {
             (None, _) => Trend::Appeared,
             (_, None) => Trend::Pruned,
             _ => trend((previous_size, of), (size, all)),
         };
         let previous_name = before.map(|before| before.name.clone()).filter(|name| *name != topic.name);
-        let [previous_share, share] = [(previous_size, of), (size, all)].map(|(size, all)| (size as f32 / all.max(1) as f32 * 1e4).round() / 1e4);
-        Some(Change { id: topic.id, name: topic.name.clone(), change, previous_size, size, previous_share, share, previous_name, parent_id })
+        let [previous_share, share] =
+            [(previous_size, of), (size, all)].map(|(size, all)| (size as f32 / all.max(1) as f32 * 1e4).round() / 1e4);
+        Some(Change {
+            id: topic.id,
+            name: topic.name.clone(),
+            change,
+            previous_size,
+            size,
+            previous_share,
+            share,
+            previous_name,
+            parent_id,
+        })
     };
     let mut changes = Vec::new();
     for topic in &new.topics {
         let before = old.topic(topic.id);
         changes.extend(row(before, Some(topic), None));
-        let kept = topic.subtopics.iter().filter_map(|subtopic| row(old.topic(subtopic.id), Some(subtopic), Some(topic.id)));
+        let kept =
+            topic.subtopics.iter().filter_map(|subtopic| row(old.topic(subtopic.id), Some(subtopic), Some(topic.id)));
         changes.extend(kept.filter(|change| change.change == Trend::Appeared || change.previous_name.is_some()));
-        let gone = before.iter().flat_map(|before| &before.subtopics).filter(|subtopic| new.topic(subtopic.id).is_none());
+        let gone =
+            before.iter().flat_map(|before| &before.subtopics).filter(|subtopic| new.topic(subtopic.id).is_none());
         changes.extend(gone.filter_map(|subtopic| row(Some(subtopic), None, Some(topic.id))));
     }
-    changes.extend(old.topics.iter().filter(|topic| new.topic(topic.id).is_none()).filter_map(|topic| row(Some(topic), None, None)));
+    changes.extend(
+        old.topics
+            .iter()
+            .filter(|topic| new.topic(topic.id).is_none())
+            .filter_map(|topic| row(Some(topic), None, None)),
+    );
     changes
 }

@@ -53,16 +53,32 @@ impl Model {
 
         let (sources, seen) = (window.own.sources.clone(), history.seen.to_set());
         let texts = Vec::from_iter(sources.iter().map(|&text| input.texts[text]));
-        let id = |(topic, subtopic): Place| subtopic.map_or(&outlines[topic], |subtopic| &outlines[topic].subtopics[subtopic]).known.as_ref().map(|topic| topic.id);
-        let hashes = Vec::from_iter(sources.iter().map(|&text| SeenDocuments::hash(input.texts[text], places[text].and_then(id))));
+        let id = |(topic, subtopic): Place| {
+            subtopic
+                .map_or(&outlines[topic], |subtopic| &outlines[topic].subtopics[subtopic])
+                .known
+                .as_ref()
+                .map(|topic| topic.id)
+        };
+        let hashes = Vec::from_iter(
+            sources.iter().map(|&text| SeenDocuments::hash(input.texts[text], places[text].and_then(id))),
+        );
         let is_new = |row: usize| !seen.contains(&hashes[row]);
         let share = (0..sources.len()).filter(|&row| is_new(row)).count() as f32 / sources.len() as f32;
         window.featurizer.space.extend(&window.own.featurizer.space, share);
 
-        let mut themes = themes::find(&self.predictor, &window, |row| places[sources[row]].is_none(), params.min_topic_size, params.seed);
+        let mut themes = themes::find(
+            &self.predictor,
+            &window,
+            |row| places[sources[row]].is_none(),
+            params.min_topic_size,
+            params.seed,
+        );
         themes.new.truncate(MAX_TOPICS.saturating_sub(outlines.len()));
         let mut blend = Blend::new(self, &window, &texts, outlines);
-        let labelled = Vec::from_iter((0..sources.len()).filter_map(|row| Some((row, blend.cluster_of(places[sources[row]]?, row)?))));
+        let labelled = Vec::from_iter(
+            (0..sources.len()).filter_map(|row| Some((row, blend.cluster_of(places[sources[row]]?, row)?))),
+        );
         blend.add_labelled(&Vec::from_iter(labelled.iter().copied().filter(|member| is_new(member.0))));
         blend.add_known(&themes.known, is_new);
         blend.add_themes(&themes, is_new);
@@ -72,9 +88,13 @@ impl Model {
         let mut notes = std::mem::take(&mut window.own.notes);
         if options.use_labels && corpus.labelled() + corpus.unmatched_labels().len() > 0 {
             let used = foldhash::HashSet::from_iter(labelled.iter().map(|member| sources[member.0]));
-            notes.extend(label_notes(corpus, &documents, used.len(), |text| places[text].is_some() && !used.contains(&text)));
+            notes.extend(label_notes(corpus, &documents, used.len(), |text| {
+                places[text].is_some() && !used.contains(&text)
+            }));
         }
-        notes.extend((sample.len() < corpus.len()).then_some(Note::Sampled { sample: sample.len(), documents: corpus.len() }));
+        notes.extend(
+            (sample.len() < corpus.len()).then_some(Note::Sampled { sample: sample.len(), documents: corpus.len() }),
+        );
         let cached = input.sentences.as_ref().map(|(encoder, vectors)| Cached::new(&**encoder, &documents, vectors));
         let finish = |predictor: crate::model::predict::Predictor, outlines, history| {
             let (terms, languages) = (predictor.featurizer.vocabulary.len(), window.languages.clone());
@@ -92,7 +112,12 @@ impl Model {
     }
 
     /// The model's topics, with a new one for each label that names none, and the place that each document's label names.
-    fn outlines_and_labels(&self, documents: &[&Document], use_labels: bool, history: &mut History) -> Result<(Vec<Outline>, Vec<Option<Place>>)> {
+    fn outlines_and_labels(
+        &self,
+        documents: &[&Document],
+        use_labels: bool,
+        history: &mut History,
+    ) -> Result<(Vec<Outline>, Vec<Option<Place>>)> {
         let mut outlines = Vec::from_iter(self.topics.iter().map(Outline::of));
         let mut places = places_by_name(&outlines);
         let mut place = |label: &str| {
@@ -107,9 +132,14 @@ impl Model {
             outline.known.iter_mut().for_each(|topic| topic.has_given_name = true);
             (topic, subtopic)
         };
-        let labels = Vec::from_iter(documents.iter().map(|document| document.usable_label().filter(|_| use_labels).map(&mut place)));
+        let labels = Vec::from_iter(
+            documents.iter().map(|document| document.usable_label().filter(|_| use_labels).map(&mut place)),
+        );
         if outlines.len() > MAX_TOPICS.max(self.topics.len()) {
-            return Err(Error::InvalidCategories(format!("the labels make {} topics; use at most {MAX_TOPICS}", outlines.len())));
+            return Err(Error::InvalidCategories(format!(
+                "the labels make {} topics; use at most {MAX_TOPICS}",
+                outlines.len()
+            )));
         }
         Ok((outlines, labels))
     }

@@ -44,30 +44,50 @@ pub(super) struct Themes {
 }
 
 /// Groups the rows for which `is_free` holds. A new theme has at least `min_size` documents.
-pub(super) fn find(old: &Predictor, window: &Window, is_free: impl Fn(usize) -> bool, min_size: usize, seed: u64) -> Themes {
+pub(super) fn find(
+    old: &Predictor,
+    window: &Window,
+    is_free: impl Fn(usize) -> bool,
+    min_size: usize,
+    seed: u64,
+) -> Themes {
     let Window { own, points, .. } = window;
     // A repeated text is a group as it stands.
-    let (repeated, rows): (Vec<_>, Vec<_>) = (0..points.len()).filter(|&row| is_free(row)).partition(|&row| points.weights[row] > 1.0);
+    let (repeated, rows): (Vec<_>, Vec<_>) =
+        (0..points.len()).filter(|&row| is_free(row)).partition(|&row| points.weights[row] > 1.0);
     let mut groups = Vec::from_iter(repeated.into_iter().map(|row| vec![row]));
     if !rows.is_empty() {
-        let count = ((knob("GROUPS", GROUPS_PER_ROOT) * (rows.len() as f32).sqrt()) as usize).min(rows.len() / MIN_DOCUMENTS).max(1);
+        let count = ((knob("GROUPS", GROUPS_PER_ROOT) * (rows.len() as f32).sqrt()) as usize)
+            .min(rows.len() / MIN_DOCUMENTS)
+            .max(1);
         let found = quick_search(&own.points.select(&rows).compact(), count, EM_STEPS, seed).groups();
-        groups.extend(found.into_iter().filter(|group| !group.is_empty()).map(|group| group.into_iter().map(|index| rows[index]).collect()));
+        groups.extend(
+            found
+                .into_iter()
+                .filter(|group| !group.is_empty())
+                .map(|group| group.into_iter().map(|index| rows[index]).collect()),
+        );
     }
 
-    let (unexplained, judge) = (unexplained(old, window), Likeness { by_meaning: points.has_sentences, terms: points.terms.width() });
+    let (unexplained, judge) =
+        (unexplained(old, window), Likeness { by_meaning: points.has_sentences, terms: points.terms.width() });
     let (mut themes, mut candidates) = (Themes::default(), vec![Vec::new(); old.classifier.len() + 1]);
     let (old_sums, related) = (old_sums(old), judge.usual_cosine(old));
     let same = (1.0 + related) / 2.0;
     for rows in groups {
         let sums = Sums::of(points, rows.iter().map(|&row| (row, 1.0)));
-        let surprise = sums.terms.row().iter().map(|(term, sum)| sum * unexplained[term]).sum::<f32>() / sums.terms.sum().max(f32::MIN_POSITIVE);
+        let surprise = sums.terms.row().iter().map(|(term, sum)| sum * unexplained[term]).sum::<f32>()
+            / sums.terms.sum().max(f32::MIN_POSITIVE);
         let cosines = judge.cosines(&sums, old_sums.iter().map(|(_, sums)| sums));
         let (cluster, cosine) = (old_sums[argmax(&cosines)].0, cosines[argmax(&cosines)]);
         if std::env::var_os("DUMP").is_some() {
             let mut top = Vec::from_iter(sums.terms.row().iter());
             top.sort_by(|a, b| b.1.total_cmp(&a.1));
-            eprintln!("GROUP n={} related={related:.2} surprise={surprise:.2} cos={cosine:.2} c={cluster} {:?}", rows.len(), Vec::from_iter(top.iter().take(6).map(|t| window.featurizer.vocabulary.word(t.0))));
+            eprintln!(
+                "GROUP n={} related={related:.2} surprise={surprise:.2} cos={cosine:.2} c={cluster} {:?}",
+                rows.len(),
+                Vec::from_iter(top.iter().take(6).map(|t| window.featurizer.vocabulary.word(t.0)))
+            );
         }
         let is_apart_in_meaning = judge.by_meaning && cosine < related;
         if cosine >= same || (surprise < knob("SURPRISE", SURPRISING) && !is_apart_in_meaning) {
@@ -94,7 +114,9 @@ fn old_sums(old: &Predictor) -> Vec<(usize, Sums)> {
     let mut all = Vec::new();
     for (index, (cluster, below)) in old.classifier.clusters.iter().zip(&old.subclassifiers).enumerate() {
         all.push((index, cluster.stats.sums().into_owned()));
-        for (below, subcluster) in below.iter().flat_map(|below| below.clusters.iter().map(move |subcluster| (below, subcluster))) {
+        for (below, subcluster) in
+            below.iter().flat_map(|below| below.clusters.iter().map(move |subcluster| (below, subcluster)))
+        {
             all.push((index, subcluster.stats.sums().seen_from_parent(&below.origin)));
         }
     }
@@ -104,7 +126,8 @@ fn old_sums(old: &Predictor) -> Vec<(usize, Sums)> {
 /// For each term, the share of its weight in the window that the old model does not expect, given where it puts the rows.
 fn unexplained(old: &Predictor, window: &Window) -> Vec<f32> {
     let (terms, clusters) = (&window.points.terms, &old.classifier.clusters);
-    let (mut observed, mut documents, mut mass) = (vec![0.0; terms.width()], vec![0; terms.width()], vec![0.0; clusters.len()]);
+    let (mut observed, mut documents, mut mass) =
+        (vec![0.0; terms.width()], vec![0; terms.width()], vec![0.0; clusters.len()]);
     for ((row, weight), probabilities) in terms.rows().zip(&window.points.weights).zip(window.probabilities.rows()) {
         for (term, value) in row.iter() {
             observed[term] += weight * value;
@@ -119,17 +142,29 @@ fn unexplained(old: &Predictor, window: &Window) -> Vec<f32> {
         sums.terms.row().iter().for_each(|(term, sum)| expected[term] += rate * sum);
     }
     // Any document has rare words of its own, so the first use of a word is no surprise.
-    let share = |term: usize| 1.0 - knob("EXCESS", USUAL_EXCESS) * expected[term] / observed[term] - 1.0 / documents[term] as f32;
+    let share = |term: usize| {
+        1.0 - knob("EXCESS", USUAL_EXCESS) * expected[term] / observed[term] - 1.0 / documents[term] as f32
+    };
     (0..terms.width()).map(|term| if documents[term] > 0 { share(term).max(0.0) } else { 0.0 }).collect()
 }
 
 /// The cluster whose seeds speak most for `rows`, if most of them hold one of its seeds.
 fn seeded(old: &Predictor, window: &Window, rows: &[usize]) -> Option<usize> {
     let hits = |seeds: &crate::linalg::SparseVector| {
-        let each = rows.iter().map(|&row| window.points.terms.row(row).iter().filter(|(term, _)| seeds.columns.binary_search(&(*term as u32)).is_ok()).map(|entry| entry.1).sum::<f32>());
+        let each = rows.iter().map(|&row| {
+            window
+                .points
+                .terms
+                .row(row)
+                .iter()
+                .filter(|(term, _)| seeds.columns.binary_search(&(*term as u32)).is_ok())
+                .map(|entry| entry.1)
+                .sum::<f32>()
+        });
         each.fold((0.0, 0.0), |(weight, users), hit| (weight + hit, users + f32::from(hit > 0.0)))
     };
-    let (weights, users): (Vec<f32>, Vec<f32>) = old.classifier.clusters.iter().map(|cluster| hits(&cluster.stats.seeds)).unzip();
+    let (weights, users): (Vec<f32>, Vec<f32>) =
+        old.classifier.clusters.iter().map(|cluster| hits(&cluster.stats.seeds)).unzip();
     Some(argmax(&weights)).filter(|&cluster| users[cluster] >= knob("SEEDED", SEEDED) * rows.len() as f32)
 }
 
@@ -148,7 +183,10 @@ impl Likeness {
         let cosine = |other: &Sums| match self.by_meaning {
             _ if other.size < 1.0 => 0.0,
             true => dot(&sums.position, &other.position) / (self.length(sums) * self.length(other)) - MEANING_OFFSET,
-            false => other.terms.row().iter().map(|(term, sum)| sum * dense[term]).sum::<f32>() / (self.length(sums) * self.length(other)),
+            false => {
+                other.terms.row().iter().map(|(term, sum)| sum * dense[term]).sum::<f32>()
+                    / (self.length(sums) * self.length(other))
+            }
         };
         others.map(cosine).collect()
     }
@@ -175,11 +213,15 @@ impl Likeness {
 
     /// Joins the most alike `groups` as long as their cosine is at least `least`, or they are too many.
     fn join(&self, mut groups: Vec<(Vec<usize>, Sums)>, least: f32) -> Vec<Vec<usize>> {
-        let to_earlier = |groups: &[(Vec<usize>, Sums)], index: usize| self.cosines(&groups[index].1, groups[..index].iter().map(|group| &group.1));
+        let to_earlier = |groups: &[(Vec<usize>, Sums)], index: usize| {
+            self.cosines(&groups[index].1, groups[..index].iter().map(|group| &group.1))
+        };
         let mut cosines = Vec::from_iter((0..groups.len()).map(|index| to_earlier(&groups, index)));
         loop {
             let pairs = cosines.iter().enumerate().skip(1).map(|(b, row)| (argmax(row), b, row[argmax(row)]));
-            let best = pairs.max_by(|x, y| x.2.total_cmp(&y.2)).filter(|pair| pair.2 >= least || groups.len() > MAX_NEW_TOPICS);
+            let best = pairs
+                .max_by(|x, y| x.2.total_cmp(&y.2))
+                .filter(|pair| pair.2 >= least || groups.len() > MAX_NEW_TOPICS);
             let Some((a, b, _)) = best else { return groups.into_iter().map(|group| group.0).collect() };
             let [second, first] = [b, a].map(|index| {
                 cosines.remove(index);

@@ -35,9 +35,12 @@ impl Window {
         progress.reach(Stage::Vocabulary, 0, 0)?;
         let (params, Predictor { featurizer, classifier, .. }) = (&old.params.0, &old.predictor);
         let (found, total) = (input.languages(params), featurizer.space.documents + input.documents);
-        let others = found.iter().filter(|(language, share)| *share >= MIN_LANGUAGE_SHARE && !old.summary.languages.iter().any(|known| known.0 == *language));
+        let others = found.iter().filter(|(language, share)| {
+            *share >= MIN_LANGUAGE_SHARE && !old.summary.languages.iter().any(|known| known.0 == *language)
+        });
         let others = Vec::from_iter(others.copied());
-        let analyzer = featurizer.vocabulary.analyzer.extended(&Vec::from_iter(others.iter().map(|other| other.0)), &input.seeds);
+        let analyzer =
+            featurizer.vocabulary.analyzer.extended(&Vec::from_iter(others.iter().map(|other| other.0)), &input.seeds);
         // A word in most of a window may be rare in the whole, and a word that occurs once teaches as little as in a fit.
         let own_params = ValidParams {
             min_df: params.min_df.or(Some(default_min_df(total).min(default_min_df(input.documents).max(2)))),
@@ -50,7 +53,9 @@ impl Window {
         };
         // The old vocabulary may know a text that has none of the window's own terms, or the window have no terms at all.
         let rows = input.vectorize(&own_params, analyzer.clone(), true).or_else(|error| match error {
-            Error::NoTerms { .. } => input.vectorize(&ValidParams { min_df: Some(1), ..own_params.clone() }, analyzer.clone(), true),
+            Error::NoTerms { .. } => {
+                input.vectorize(&ValidParams { min_df: Some(1), ..own_params.clone() }, analyzer.clone(), true)
+            }
             error => Err(error),
         })?;
 
@@ -61,8 +66,11 @@ impl Window {
         let mut is_marginal = vec![false; vocabulary.len()];
         added.iter().zip(&mut is_marginal[old_terms..]).for_each(|(&column, out)| *out = rows.is_marginal[column]);
 
-        let matrix = Vectorizer::matrix(&vocabulary, &Vec::from_iter(rows.sources.iter().map(|&text| input.texts[text])));
-        let usable = Vec::from_iter((0..matrix.len()).filter(|&row| !matrix.row(row).columns.is_empty() || input.has_vector(rows.sources[row])));
+        let matrix =
+            Vectorizer::matrix(&vocabulary, &Vec::from_iter(rows.sources.iter().map(|&text| input.texts[text])));
+        let usable = Vec::from_iter(
+            (0..matrix.len()).filter(|&row| !matrix.row(row).columns.is_empty() || input.has_vector(rows.sources[row])),
+        );
         if usable.is_empty() {
             return Err(Error::NoTerms { documents: input.documents });
         }
@@ -71,13 +79,26 @@ impl Window {
         own.notes.splice(..0, (found.len() > 1).then_some(Note::MixedLanguages(found)));
 
         let terms = Vec::from_iter((0..vocabulary.len()).map(|term| (term < old_terms).then_some(term)));
-        let featurizer = Featurizer { vocabulary, space: featurizer.space.with_terms(&terms), axis_weights: featurizer.axis_weights.clone(), sentences: featurizer.sentences.clone() };
+        let featurizer = Featurizer {
+            vocabulary,
+            space: featurizer.space.with_terms(&terms),
+            axis_weights: featurizer.axis_weights.clone(),
+            sentences: featurizer.sentences.clone(),
+        };
         let texts = Vec::from_iter(own.sources.iter().map(|&text| input.texts[text]));
         let vectors = input.sentences.as_ref().map(|(_, vectors)| vectors.select(&own.sources));
-        let answers = old.predictor.map_encoded(&texts, vectors.as_ref(), &|_, scratch| (old.predictor.predict(scratch), scratch.clusters.clone()));
+        let answers = old.predictor.map_encoded(&texts, vectors.as_ref(), &|_, scratch| {
+            (old.predictor.predict(scratch), scratch.clusters.clone())
+        });
         let probabilities = Dense::from_rows(answers.iter().map(|answer| &answer.1[..]), classifier.len());
         let positions = featurizer.positions(&own.points.terms, vectors.as_ref());
-        let points = Points::assemble(own.points.terms.clone(), positions, own.points.weights.clone(), classifier.score_weights, vectors.is_some());
+        let points = Points::assemble(
+            own.points.terms.clone(),
+            positions,
+            own.points.weights.clone(),
+            classifier.score_weights,
+            vectors.is_some(),
+        );
         Ok(Self {
             featurizer,
             own,

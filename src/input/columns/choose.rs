@@ -50,7 +50,7 @@ impl<'a> Candidates<'a> {
         if options.text_fields.is_empty() {
             texts.retain(|&column| options.label_field.is_none() || Some(column) != label);
         }
-        if texts.is_empty() && options.text_fields.is_empty() {
+        if texts.is_empty() && options.text_fields.is_empty() && !options.ignore_text {
             let is_body = |column: &usize| is_free(column) && Some(*column) != title;
             let summary = self.usual(names::SUMMARY).find(|column| is_body(column) && !self.is_codes(*column));
             let bodies = self.bodies(|column| is_body(column) && Some(*column) != summary);
@@ -63,7 +63,7 @@ impl<'a> Candidates<'a> {
             title =
                 title.or(summary.filter(|&column| texts.len() > 1 && self.profiles[column].mean_words() < TITLE_WORDS));
         }
-        if texts.is_empty() {
+        if texts.is_empty() && !options.ignore_text {
             return Err(Cause::NoTextColumn(names::owned(&self.names)));
         }
         let (label, date) = (label.filter(|_| !options.ignore_labels), date.filter(|_| !options.ignore_dates));

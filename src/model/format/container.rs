@@ -101,12 +101,17 @@ impl<'a, R: Read> Reader<'a, R> {
     pub fn sections(&mut self, count: usize) -> Result<(Sections, u64)> {
         let mut sections = Sections::default();
         for _ in 0..count {
-            let mut values = Floats::try_zeros(self.length()? / size_of::<f32>()).map_err(|_| self.damaged(TOO_LONG))?;
+            let mut values =
+                Floats::try_zeros(self.length()? / size_of::<f32>()).map_err(|_| self.damaged(TOO_LONG))?;
             self.fill_hashed(bytemuck::cast_slice_mut(&mut values))?;
             sections.0.push(Arc::new(values));
         }
         let checksum = u64::from_le_bytes(self.bytes()?);
-        if checksum == self.hasher.digest() { Ok((sections, checksum)) } else { Err(self.damaged("its checksum is wrong")) }
+        if checksum == self.hasher.digest() {
+            Ok((sections, checksum))
+        } else {
+            Err(self.damaged("its checksum is wrong"))
+        }
     }
 
     pub fn damaged(&self, cause: impl ToString) -> Error {

@@ -6,7 +6,9 @@ use crate::cluster::{CountScore, Method, ScoreWeights, Sums};
 use crate::features::{EmbedderId, Featurizer, Sentences, open_encoder};
 use crate::linalg::{SparseVector, Table};
 use crate::lsa::LatentSpace;
-use crate::model::predict::{Calibration, Classifier, Cluster, ClusterStats, Linear, NoveltyDetector, Predictor, Temperature};
+use crate::model::predict::{
+    Calibration, Classifier, Cluster, ClusterStats, Linear, NoveltyDetector, Predictor, Temperature,
+};
 use crate::model::seen::SeenDocuments;
 use crate::model::topic::{Example, Summary, Topic};
 use crate::model::{History, Model};
@@ -27,13 +29,21 @@ pub(super) fn store(model: &Model) -> (stored::Head, Sections) {
         space: store_space(space, &mut sections),
         axis_weights: axis_weights.clone(),
         sentences: sentences.as_ref().map(|Sentences { encoder, share, origins }| stored::Sentences {
-            embedder: encoder.embedder().cloned().map(|EmbedderId { name, revision, hash }| stored::Embedder { name, revision, hash }),
+            embedder: encoder.embedder().cloned().map(|EmbedderId { name, revision, hash }| stored::Embedder {
+                name,
+                revision,
+                hash,
+            }),
             dims: encoder.dims(),
             share: *share,
             origins: origins.clone(),
         }),
         classifier: store_classifier(&predictor.classifier, &mut sections),
-        subclassifiers: predictor.subclassifiers.iter().map(|below| Some(store_classifier(below.as_ref()?, &mut sections))).collect(),
+        subclassifiers: predictor
+            .subclassifiers
+            .iter()
+            .map(|below| Some(store_classifier(below.as_ref()?, &mut sections)))
+            .collect(),
         novelty: predictor.novelty.iter().map(novelty).collect(),
         topics: model.topics.iter().cloned().map(store_topic).collect(),
         summary: store_summary(model.summary.clone()),
@@ -59,7 +69,12 @@ pub(super) fn restore(head: stored::Head, sections: &Sections, checksum: u64) ->
         sentences,
     };
     let below = |below: Option<_>| below.map_or(Some(None), |below| restore_classifier(below, sections).map(Some));
-    let novelty = |stored::Novelty { min_familiarity, max_unknown, min_similarity, min_seed_share }| NoveltyDetector { min_familiarity, max_unknown, min_similarity, min_seed_share };
+    let novelty = |stored::Novelty { min_familiarity, max_unknown, min_similarity, min_seed_share }| NoveltyDetector {
+        min_familiarity,
+        max_unknown,
+        min_similarity,
+        min_seed_share,
+    };
     let topics = Vec::from_iter(head.topics.into_iter().map(restore_topic));
     let predictor = Predictor::new(
         featurizer,
@@ -128,7 +143,8 @@ fn restore_params(params: stored::Params) -> Option<Params> {
 }
 
 pub(super) fn store_vocabulary(vocabulary: &Vocabulary, sections: &mut Sections) -> stored::Vocabulary {
-    let mut columns = Vec::from_iter(vocabulary.columns.iter().map(|(&key, &column)| [column, key as u32, (key >> 32) as u32]));
+    let mut columns =
+        Vec::from_iter(vocabulary.columns.iter().map(|(&key, &column)| [column, key as u32, (key >> 32) as u32]));
     columns.sort_unstable_by_key(|entry| (entry[1], entry[2]));
     let mut pairs = Vec::from_iter(vocabulary.pairs.values().copied());
     pairs.sort_unstable();
@@ -153,7 +169,7 @@ pub(super) fn column_entry(&[column, low, high]: &[u32; 3]) -> (u64, u32) {
 }
 
 fn restore_vocabulary(stored: stored::Vocabulary, sections: &Sections) -> Option<Vocabulary> {
-    let analyzer = Analyzer::restored(stored.language.parse().ok()?, stored.stop_words);
+    let analyzer = Analyzer::with_stop_words(stored.language.parse().ok()?, stored.stop_words);
     let mut vocabulary = Vocabulary {
         boilerplate: stored.boilerplate.into(),
         filler: stored.filler,
@@ -209,7 +225,8 @@ pub(super) fn store_classifier(classifier: &Classifier, sections: &mut Sections)
     let stats = || classifier.clusters.iter().map(|cluster| &*cluster.stats);
     let vectors = Vec::from_iter(stats().flat_map(|stats| [&stats.founding.terms, &stats.recent.terms, &stats.seeds]));
     let positions = Vec::from_iter(stats().flat_map(|stats| [&stats.founding.position[..], &stats.recent.position]));
-    let sums = |sums: &Sums| stored::Sums { size: sums.size, terms: sums.terms.columns.len(), position: sums.position.len() };
+    let sums =
+        |sums: &Sums| stored::Sums { size: sums.size, terms: sums.terms.columns.len(), position: sums.position.len() };
     let cluster = |(index, Cluster { owner, stats }): (usize, &Cluster)| stored::Cluster {
         owner: *owner,
         bias: linear.bias[index],
@@ -242,16 +259,26 @@ fn restore_classifier(stored: stored::Classifier, sections: &Sections) -> Option
     let mut clusters = Vec::new();
     for cluster in &stored.clusters {
         let mut sums = |sums: &stored::Sums| {
-            Some(Sums { size: sums.size, terms: vector(sums.terms)?, position: positions.split_off(..sums.position)?.into() })
+            Some(Sums {
+                size: sums.size,
+                terms: vector(sums.terms)?,
+                position: positions.split_off(..sums.position)?.into(),
+            })
         };
-        let stats = ClusterStats { founding: sums(&cluster.founding)?, recent: sums(&cluster.recent)?, seeds: vector(cluster.seeds)? };
+        let stats = ClusterStats {
+            founding: sums(&cluster.founding)?,
+            recent: sums(&cluster.recent)?,
+            seeds: vector(cluster.seeds)?,
+        };
         clusters.push(Cluster::new(cluster.owner, stats));
     }
     let (bias, trust) = stored.clusters.iter().map(|cluster| (cluster.bias, cluster.trust)).unzip();
-    let (position, terms) = (restore_table(stored.position_weights, sections)?, restore_table(stored.term_weights, sections)?);
+    let (position, terms) =
+        (restore_table(stored.position_weights, sections)?, restore_table(stored.term_weights, sections)?);
     let (linear, (base, per_log_term, max_terms)) = (Linear { position, terms, bias }, stored.temperature);
     let temperature = Temperature { base, per_log_term, max_terms };
-    let ([position, terms, prior], origin) = (stored.score_weights, sections.get(stored.origin).filter(|origin| !origin.is_empty())?);
+    let ([position, terms, prior], origin) =
+        (stored.score_weights, sections.get(stored.origin).filter(|origin| !origin.is_empty())?);
     let calibration = Calibration { temperature, word_doubt: stored.word_doubt, trust };
     Some(Classifier::new(origin.into(), clusters, ScoreWeights { position, terms, prior }, linear, calibration))
 }
@@ -271,15 +298,18 @@ fn restore_topic(topic: stored::Topic) -> Topic {
 }
 
 fn store_summary(summary: Summary) -> stored::Summary {
-    let Summary { documents, unmatched, languages, terms, terms_per_document, categories, counts, confidence } = summary;
+    let Summary { documents, unmatched, languages, terms, terms_per_document, categories, counts, confidence } =
+        summary;
     let languages = languages.into_iter().map(|(language, share)| (language.code().into(), share)).collect();
     let counts = counts.into_iter().map(|CountScore { topics, score }| stored::CountScore { topics, score }).collect();
     stored::Summary { documents, unmatched, languages, terms, terms_per_document, categories, counts, confidence }
 }
 
 fn restore_summary(summary: stored::Summary) -> Option<Summary> {
-    let stored::Summary { documents, unmatched, languages, terms, terms_per_document, categories, counts, confidence } = summary;
-    let languages = languages.into_iter().map(|(code, share)| Some((code.parse().ok()?, share))).collect::<Option<_>>()?;
+    let stored::Summary { documents, unmatched, languages, terms, terms_per_document, categories, counts, confidence } =
+        summary;
+    let languages =
+        languages.into_iter().map(|(code, share)| Some((code.parse().ok()?, share))).collect::<Option<_>>()?;
     let counts = counts.into_iter().map(|stored::CountScore { topics, score }| CountScore { topics, score }).collect();
     Some(Summary { documents, unmatched, languages, terms, terms_per_document, categories, counts, confidence })
 }

@@ -159,7 +159,9 @@ pub(super) fn migrate(head: Head, old: Sections) -> Option<(stored::Head, Sectio
     for Part { topic, subtopics } in parts {
         let place = |id: &u32| topics.get(topic?)?.subtopics.iter().position(|subtopic| subtopic.id == *id);
         subclassifiers.push(match subtopics {
-            Some(Subtopics { classifier, ids }) => Some(migrate_classifier(classifier, ids.iter().map(place).collect())?),
+            Some(Subtopics { classifier, ids }) => {
+                Some(migrate_classifier(classifier, ids.iter().map(place).collect())?)
+            }
             None => None,
         });
     }
@@ -179,7 +181,17 @@ pub(super) fn migrate(head: Head, old: Sections) -> Option<(stored::Head, Sectio
     let head = stored::Head {
         params: head.params,
         vocabulary: convert::store_vocabulary(&vocabulary, &mut sections),
-        space: stored::Space { axes, dims, values, later_axes: None, later_values: Vec::new(), origin, scale, energy, documents },
+        space: stored::Space {
+            axes,
+            dims,
+            values,
+            later_axes: None,
+            later_values: Vec::new(),
+            origin,
+            scale,
+            energy,
+            documents,
+        },
         axis_weights: locator.emphasis,
         sentences: locator.sentences.map(|Sentences { embedder, dims }| stored::Sentences {
             embedder: embedder.map(|(name, hash)| stored::Embedder { name, revision: None, hash }),
@@ -203,8 +215,14 @@ pub(super) fn migrate(head: Head, old: Sections) -> Option<(stored::Head, Sectio
 }
 
 /// The same columns, reached by today's rules for words: each term is also found under today's stem of its spelling.
-fn vocabulary(old: Vocabulary, languages: &[crate::Language], seeds: &[&str], sections: &Sections) -> Option<vectorize::Vocabulary> {
-    let analyzer = Analyzer::restored(old.analyzer.language.parse().ok()?, old.analyzer.stop_words).extended(languages, seeds);
+fn vocabulary(
+    old: Vocabulary,
+    languages: &[crate::Language],
+    seeds: &[&str],
+    sections: &Sections,
+) -> Option<vectorize::Vocabulary> {
+    let analyzer = Analyzer::with_stop_words(old.analyzer.language.parse().ok()?, old.analyzer.stop_words)
+        .extended(languages, seeds);
     let mut vocabulary = vectorize::Vocabulary {
         boilerplate: old.boilerplate.into(),
         filler: old.filler,
@@ -223,10 +241,16 @@ fn vocabulary(old: Vocabulary, languages: &[crate::Language], seeds: &[&str], se
         term.iter().for_each(|&term| _ = vocabulary.columns.entry(term).or_insert(column));
     }
     // What has become a stop word is ignored, under all its spellings.
-    vocabulary.columns.values_mut().filter(|column| terms.get(**column as usize) == Some(&None)).for_each(|column| *column = Word::IGNORED.0);
+    vocabulary
+        .columns
+        .values_mut()
+        .filter(|column| terms.get(**column as usize) == Some(&None))
+        .for_each(|column| *column = Word::IGNORED.0);
     for column in old.single_words..vocabulary.len() {
         let part = |word: &str| vocabulary.columns.get(&vocabulary.analyzer.term(word)?).copied();
-        if let Some((Some(first), Some(second))) = vocabulary.word(column).split_once(' ').map(|(a, b)| (part(a), part(b))) {
+        if let Some((Some(first), Some(second))) =
+            vocabulary.word(column).split_once(' ').map(|(a, b)| (part(a), part(b)))
+        {
             vocabulary.insert_pair([first, second, column as u32]);
         }
     }
@@ -234,9 +258,17 @@ fn vocabulary(old: Vocabulary, languages: &[crate::Language], seeds: &[&str], se
 }
 
 /// The same scores, and the statistics that they were made from. Its centres are in the section `first`, and ln p in the next.
-fn classifier(old: Classifier, owners: Vec<Option<usize>>, terms: usize, first: usize, sections: &Sections) -> Option<predict::Classifier> {
+fn classifier(
+    old: Classifier,
+    owners: Vec<Option<usize>>,
+    terms: usize,
+    first: usize,
+    sections: &Sections,
+) -> Option<predict::Classifier> {
     let (count, width, Blend { position, terms: term_weight, prior }) = (owners.len(), old.origin.len(), old.blend);
-    let table = |section, columns| convert::restore_table(stored::Table { values: Section(section), width: padded(columns) }, sections);
+    let table = |section, columns| {
+        convert::restore_table(stored::Table { values: Section(section), width: padded(columns) }, sections)
+    };
     let (centres, log_p) = (table(first, count)?, table(first + 1, count + 1)?);
     let counts = [old.bias.len(), old.extents.len(), old.calibration.trust.len()];
     if counts != [count; 3] || width == 0 || centres.len() != width || log_p.len() != terms {
@@ -250,11 +282,21 @@ fn classifier(old: Classifier, owners: Vec<Option<usize>>, terms: usize, first: 
         let relative = Vec::from_iter(log_p.rows().map(|row| row[cluster] - row[count]));
         linear.add_position(cluster, position, &centre);
         linear.add_terms(cluster, term_weight, crate::linalg::Row { columns: &every_term, values: &relative });
-        let sum = |row: &[f32]| row[cluster].exp() * total - SMOOTHING.0 - SMOOTHING.1 * row[count].exp() * terms as f32;
+        let sum =
+            |row: &[f32]| row[cluster].exp() * total - SMOOTHING.0 - SMOOTHING.1 * row[count].exp() * terms as f32;
         let sums = Vec::from_iter(log_p.rows().map(sum).map(|sum| if sum > LEAST_SUM { sum } else { 0.0 }));
         let position = centre.iter().map(|value| value * size * MEAN_LENGTH).collect();
-        clusters.push(Cluster::new(owner, ClusterStats::new(Sums { size, terms: SparseVector::of_dense(&sums), position })));
+        clusters.push(Cluster::new(
+            owner,
+            ClusterStats::new(Sums { size, terms: SparseVector::of_dense(&sums), position }),
+        ));
     }
     let calibration = Calibration { temperature: TEMPERATURE, word_doubt: 0.0, trust: old.calibration.trust };
-    Some(predict::Classifier::new(old.origin, clusters, ScoreWeights { position, terms: term_weight, prior }, linear, calibration))
+    Some(predict::Classifier::new(
+        old.origin,
+        clusters,
+        ScoreWeights { position, terms: term_weight, prior },
+        linear,
+        calibration,
+    ))
 }

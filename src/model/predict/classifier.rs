@@ -51,12 +51,24 @@ pub(crate) struct Classifier {
 
 impl Classifier {
     /// The mixture of `clusters` over so many `terms`.
-    pub fn of_mixture(origin: Vec<f32>, clusters: Vec<Cluster>, score_weights: ScoreWeights, terms: usize, calibration: Calibration) -> Self {
+    pub fn of_mixture(
+        origin: Vec<f32>,
+        clusters: Vec<Cluster>,
+        score_weights: ScoreWeights,
+        terms: usize,
+        calibration: Calibration,
+    ) -> Self {
         let linear = mixture(&clusters, score_weights, terms, origin.len());
         Self::new(origin, clusters, score_weights, linear, calibration)
     }
 
-    pub fn new(origin: Vec<f32>, clusters: Vec<Cluster>, score_weights: ScoreWeights, linear: Linear, calibration: Calibration) -> Self {
+    pub fn new(
+        origin: Vec<f32>,
+        clusters: Vec<Cluster>,
+        score_weights: ScoreWeights,
+        linear: Linear,
+        calibration: Calibration,
+    ) -> Self {
         let mut centres = Dense::zeros(clusters.len(), origin.len());
         for (centre, cluster) in centres.values.chunks_exact_mut(origin.len()).zip(&clusters) {
             for sums in [&cluster.stats.founding, &cluster.stats.recent] {
@@ -69,7 +81,12 @@ impl Classifier {
 
     /// A classifier of changed `clusters`, each with its trust, and with the old cluster from which it inherits what labels
     /// and anchors taught. `terms` gives the old column of each term.
-    pub fn rebuilt(&self, clusters: Vec<(Cluster, f32, Option<usize>)>, score_weights: ScoreWeights, terms: &[Option<usize>]) -> Self {
+    pub fn rebuilt(
+        &self,
+        clusters: Vec<(Cluster, f32, Option<usize>)>,
+        score_weights: ScoreWeights,
+        terms: &[Option<usize>],
+    ) -> Self {
         let mut taught = mixture(&self.clusters, self.score_weights, self.linear.terms.len(), self.origin.len());
         taught.scale(-1.0);
         taught.add(1.0, &self.linear);
@@ -106,7 +123,11 @@ impl Classifier {
             for &(row, position, cluster) in examples.iter().filter(|(row, ..)| !row.columns.is_empty()) {
                 self.linear.score(row, position, &mut scores, &mut spare);
                 let (own, owner) = (scores[cluster], self.clusters[cluster].owner);
-                scores.iter_mut().zip(&self.clusters).filter(|(_, other)| other.owner == owner).for_each(|(score, _)| *score = f32::MIN);
+                scores
+                    .iter_mut()
+                    .zip(&self.clusters)
+                    .filter(|(_, other)| other.owner == owner)
+                    .for_each(|(score, _)| *score = f32::MIN);
                 let rival = argmax(&scores);
                 // Half the margin will do once it is reached, so that the passes end.
                 if own < scores[rival] + margin / 2.0 {
@@ -124,13 +145,16 @@ impl Classifier {
 
     /// [`hold`](Self::hold)s each of `points` for which `labels` gives a cluster.
     pub fn hold_labels(&mut self, points: &Points, labels: &[Option<usize>]) {
-        let example = |(row, label): (usize, &Option<usize>)| Some((points.terms.row(row), points.positions.row(row), (*label)?));
+        let example =
+            |(row, label): (usize, &Option<usize>)| Some((points.terms.row(row), points.positions.row(row), (*label)?));
         self.hold(&Vec::from_iter(labels.iter().enumerate().filter_map(example)));
     }
 
     /// Whether every index is in range, for so many `owners` and `terms`, and positions of this `width`.
     pub fn is_consistent(&self, owners: usize, terms: usize, width: usize) -> bool {
-        let is_sound = |cluster: &Cluster| cluster.owner.is_none_or(|owner| owner < owners) && cluster.stats.is_consistent(terms, width);
+        let is_sound = |cluster: &Cluster| {
+            cluster.owner.is_none_or(|owner| owner < owners) && cluster.stats.is_consistent(terms, width)
+        };
         self.len() > 0
             && self.origin.len() == width
             && self.clusters.iter().all(is_sound)

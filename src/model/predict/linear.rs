@@ -33,7 +33,8 @@ impl Linear {
         let mut corpus = vec![0.0; terms];
         sums.iter().flat_map(|sums| sums.terms.row().iter()).for_each(|(term, sum)| corpus[term] += sum);
         let (smoothing, total) = (smoothing(&corpus), corpus.iter().sum::<f32>());
-        let (total_smoothing, documents) = (smoothing.iter().sum::<f32>(), sums.iter().map(|sums| sums.size).sum::<f32>());
+        let (total_smoothing, documents) =
+            (smoothing.iter().sum::<f32>(), sums.iter().map(|sums| sums.size).sum::<f32>());
         let offsets = Vec::from_iter(sums.iter().map(|sums| ln(sums.terms.sum() + total_smoothing)));
         let in_corpus = |term: usize| match corpus[term] {
             // Of a term that no document has, the documents say nothing.
@@ -57,7 +58,9 @@ impl Linear {
             for (row, term) in rows.chunks_exact_mut(stride).zip(span) {
                 let (row, padding) = row.split_at_mut(offsets.len());
                 let base = in_corpus(term);
-                row.iter_mut().zip(&offsets).for_each(|(value, offset)| *value = weights.terms * (*value - offset - base));
+                row.iter_mut()
+                    .zip(&offsets)
+                    .for_each(|(value, offset)| *value = weights.terms * (*value - offset - base));
                 padding.fill(0.0);
             }
         });
@@ -85,14 +88,19 @@ impl Linear {
         // Training rows have unit length under every weighting.
         let scale = dot(row.values, row.values).sqrt().max(f32::MIN_POSITIVE).recip();
         scores.truncate(self.len());
-        scores.iter_mut().zip(&*spare).zip(&self.bias).for_each(|((score, terms), bias)| *score += scale * terms + bias);
+        scores
+            .iter_mut()
+            .zip(&*spare)
+            .zip(&self.bias)
+            .for_each(|((score, terms), bias)| *score += scale * terms + bias);
     }
 
     /// A padded row of scores for each row of `sparse`, as it is, and of `positions`.
     pub fn score_all(&self, sparse: &SparseMatrix, positions: &Dense) -> Dense {
         let mut scores = Dense::zeros(sparse.len(), self.terms.width);
         scores.values.par_chunks_mut(CHUNK * self.terms.width).enumerate().for_each(|(chunk, out)| {
-            let own = &positions.values[chunk * CHUNK * positions.width..][..out.len() / self.terms.width * positions.width];
+            let own =
+                &positions.values[chunk * CHUNK * positions.width..][..out.len() / self.terms.width * positions.width];
             multiply(view(own, positions.width), self.position.view(), out);
             let mut spare = vec![0.0; self.terms.width];
             for (row, out) in (chunk * CHUNK..).zip(out.chunks_exact_mut(self.terms.width)) {
@@ -134,10 +142,16 @@ impl Linear {
     pub fn add_centred(&mut self, other: &Self, clusters: &[Option<usize>], terms: &[Option<usize>]) {
         let add = |out: &mut [f32], row: &[f32]| {
             let mean = row[..other.len()].iter().sum::<f32>() / other.len() as f32;
-            out.iter_mut().zip(clusters).for_each(|(out, cluster)| *out += cluster.map_or(0.0, |cluster| row[cluster] - mean));
+            out.iter_mut()
+                .zip(clusters)
+                .for_each(|(out, cluster)| *out += cluster.map_or(0.0, |cluster| row[cluster] - mean));
         };
         let stride = self.terms.width;
-        self.position.values_mut().chunks_exact_mut(stride).zip(other.position.rows()).for_each(|(out, row)| add(out, row));
+        self.position
+            .values_mut()
+            .chunks_exact_mut(stride)
+            .zip(other.position.rows())
+            .for_each(|(out, row)| add(out, row));
         for (out, term) in self.terms.values_mut().chunks_exact_mut(stride).zip(terms) {
             term.iter().for_each(|&term| add(out, other.terms.row(term)));
         }
@@ -145,6 +159,8 @@ impl Linear {
     }
 
     pub fn has_shape(&self, clusters: usize, terms: usize, width: usize) -> bool {
-        self.len() == clusters && self.position.has_shape(width, padded(clusters)) && self.terms.has_shape(terms, padded(clusters))
+        self.len() == clusters
+            && self.position.has_shape(width, padded(clusters))
+            && self.terms.has_shape(terms, padded(clusters))
     }
 }

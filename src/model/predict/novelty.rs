@@ -44,7 +44,8 @@ impl NoveltyDetector {
     /// `similarity` is the text's cosine to the cluster's centre, and `seeds` counts the seeds in it.
     pub fn is_familiar(&self, evidence: Evidence, similarity: f32, seeds: impl FnOnce() -> usize) -> bool {
         let words = evidence.words();
-        let bound = |power: usize| self.min_familiarity.get(power).or(self.min_familiarity.last()).copied().unwrap_or(0.0);
+        let bound =
+            |power: usize| self.min_familiarity.get(power).or(self.min_familiarity.last()).copied().unwrap_or(0.0);
         let power = words.ilog2() as usize;
         let part = words as f32 / (1_usize << power) as f32 - 1.0;
         let by_words = evidence.familiarity() > bound(power) + part * (bound(power + 1) - bound(power))
@@ -58,12 +59,20 @@ impl NoveltyDetector {
     pub fn blended(&self, other: &Self, share: f32) -> Self {
         let blend = |ours: f32, theirs: f32| ours + share * (theirs - ours);
         let theirs = |power: usize| other.min_familiarity.get(power).copied();
-        let known = self.min_familiarity.iter().enumerate().map(|(power, &ours)| blend(ours, theirs(power).unwrap_or(ours)));
+        let known =
+            self.min_familiarity.iter().enumerate().map(|(power, &ours)| blend(ours, theirs(power).unwrap_or(ours)));
         Self {
             min_familiarity: known.collect(),
-            max_unknown: (blend(self.max_unknown.0, other.max_unknown.0), blend(self.max_unknown.1, other.max_unknown.1)),
+            max_unknown: (
+                blend(self.max_unknown.0, other.max_unknown.0),
+                blend(self.max_unknown.1, other.max_unknown.1),
+            ),
             min_seed_share: other.min_seed_share,
-            min_similarity: self.min_similarity.zip(other.min_similarity).map(|(a, b)| blend(a, b)).or(self.min_similarity),
+            min_similarity: self
+                .min_similarity
+                .zip(other.min_similarity)
+                .map(|(a, b)| blend(a, b))
+                .or(self.min_similarity),
         }
     }
 }

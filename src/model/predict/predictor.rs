@@ -94,7 +94,8 @@ impl Predictor {
     pub fn predict(&self, scratch: &mut Scratch) -> Prediction {
         let Scratch { vectorizer, position, in_space, clusters, subclusters, topics, spare } = scratch;
         let (row, classifier) = (vectorizer.row(), &self.classifier);
-        let is_blank = row.columns.is_empty() && position[self.featurizer.space.axes.width..].iter().all(|&value| value == 0.0);
+        let is_blank =
+            row.columns.is_empty() && position[self.featurizer.space.axes.width..].iter().all(|&value| value == 0.0);
         recentre(position, &classifier.origin);
         classifier.predict(row, position, clusters, spare);
         let (topic, cluster, outside) = best_owner(classifier, clusters, self.topics, topics);
@@ -120,7 +121,10 @@ impl Predictor {
             let own = classifier.clusters.iter().zip(&*subclusters).filter(|(other, _)| other.owner == owner);
             Some(SubtopicPrediction {
                 subtopic: owner?,
-                confidence: (clusters[cluster] / self.classifier.calibration.trust[cluster].powf(crate::random::knob("UNTRUST", 0.0)) * own.map(|(_, probability)| probability).sum::<f32>()).min(clusters[cluster]),
+                confidence: (clusters[cluster]
+                    / self.classifier.calibration.trust[cluster].powf(crate::random::knob("UNTRUST", 0.0))
+                    * own.map(|(_, probability)| probability).sum::<f32>())
+                .min(clusters[cluster]),
                 similarity: dot(position, classifier.centres.row(subcluster)),
             })
         });
@@ -145,7 +149,12 @@ impl Predictor {
 
 /// Adds up the `probabilities` of the clusters into those of so many `owners`, in `sums`. Returns the best owner, its best
 /// cluster, and the probability of the clusters that have no owner.
-fn best_owner(classifier: &Classifier, probabilities: &[f32], owners: usize, sums: &mut Vec<f32>) -> (usize, usize, f32) {
+fn best_owner(
+    classifier: &Classifier,
+    probabilities: &[f32],
+    owners: usize,
+    sums: &mut Vec<f32>,
+) -> (usize, usize, f32) {
     sums.clear();
     sums.resize(owners, 0.0);
     let mut outside = 0.0;

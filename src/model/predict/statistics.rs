@@ -31,7 +31,11 @@ impl ClusterStats {
     /// All its documents.
     pub fn sums(&self) -> std::borrow::Cow<'_, Sums> {
         use std::borrow::Cow;
-        if self.recent.size == 0.0 { Cow::Borrowed(&self.founding) } else { Cow::Owned(self.founding.plus(1.0, &self.recent)) }
+        if self.recent.size == 0.0 {
+            Cow::Borrowed(&self.founding)
+        } else {
+            Cow::Owned(self.founding.plus(1.0, &self.recent))
+        }
     }
 
     /// Adds the documents of an update. Where that passes the bound, all the added ones fade alike.
@@ -48,7 +52,11 @@ impl ClusterStats {
 
     /// With each term under its new number, or left out.
     pub fn renumbered(&self, numbers: &[Option<u32>]) -> Self {
-        let sums = |sums: &Sums| Sums { size: sums.size, terms: sums.terms.renumbered(numbers), position: sums.position.clone() };
+        let sums = |sums: &Sums| Sums {
+            size: sums.size,
+            terms: sums.terms.renumbered(numbers),
+            position: sums.position.clone(),
+        };
         Self { founding: sums(&self.founding), recent: sums(&self.recent), seeds: self.seeds.renumbered(numbers) }
     }
 

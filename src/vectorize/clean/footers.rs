@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use crate::text::{Boilerplate, KeyMap, for_each_run, mix, spread};
 use crate::vectorize::counter::Word;
 use crate::vectorize::lexicon::Lexicon;
-use crate::text::{Boilerplate, KeyMap, for_each_run, mix, spread};
 
 /// A passage on 2% of the texts is nearly always on enough of a sample this large.
 const SAMPLE: usize = 500;

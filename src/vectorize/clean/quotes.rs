@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::vectorize::counter::Word;
 use crate::text::spread;
+use crate::vectorize::counter::Word;
 
 /// Enough texts to hold [`MIN_REPLIES`] where one in twenty is a reply.
 const SAMPLE: usize = 500;
