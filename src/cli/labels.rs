@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::input_args::InputArgs;
 use crate::Corpus;
-use crate::input::{self, InputOptions};
+use crate::input::{self, InputOptions, Reader};
 
 #[derive(clap::Args)]
 pub(super) struct LabelArgs {

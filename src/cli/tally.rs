@@ -49,3 +49,21 @@ impl fmt::Display for Tally {
         if reasons.is_empty() { Ok(()) } else { write!(out, " ({})", reasons.join(", ")) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_batch_of_strangers_is_unusual_but_a_few_are_not() {
+        let model =
+            Model::params().topics(2).fit(["green tea", "black tea", "bicycle chain", "bicycle wheel"]).unwrap();
+        let is_unusual = |strangers: usize| {
+            let mut tally = Tally::default();
+            let texts = [vec!["tea"; 100], vec!["volcano"; strangers]].concat();
+            tally.add(&model.classify_batch(&texts, &Default::default()).unwrap());
+            tally.is_unusual(&model)
+        };
+        assert!(!is_unusual(8) && is_unusual(50));
+    }
+}

@@ -14,6 +14,8 @@ mod search;
 mod stability;
 mod strays;
 mod sums;
+#[cfg(test)]
+mod tests;
 
 pub use count::CountScore;
 pub(crate) use em::{Guide, Mixture};

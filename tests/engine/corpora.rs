@@ -70,9 +70,10 @@ fn a_news_model_answers_news_and_refuses_abstracts() {
     let [train, test] = splits("bbc");
     let model = fit(5, &train);
     let opening = |d: &Document| Document::new("", Vec::from_iter(d.text.split_whitespace().take(12)).join(" "));
-    let shares = [&test, &test.iter().map(opening).collect(), &splits("classic3")[1]]
+    let shares = [&test, &test.iter().map(opening).collect(), &splits("classic3")[1], &splits("stackoverflow")[1]]
         .map(|documents| answered(&model, documents));
-    assert!(shares[0] >= 0.93 && shares[1] >= 0.85 && shares[2] <= 0.15, "{shares:?}");
+    assert!(shares[0] >= 0.93 && shares[1] >= 0.85 && shares[2] <= 0.15 && shares[3] <= 0.25, "{shares:?}");
+    assert!(model.classify("Whales and dolphins are mammals that live in the ocean").unwrap().topic.is_none());
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! What never changes an answer, and what every answer satisfies.
 
+use std::collections::BTreeSet;
+
 use latenta::{ClassifyOptions, Document, Error, Model, Note, Reason};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -95,16 +97,36 @@ fn clear_themes_are_counted_and_a_given_count_is_honoured() {
         let documents = themes(&all[..count], each);
         let fitted = fitted(Model::params(), &documents);
         assert_eq!((fitted.model.topics().len(), accuracy(&fitted.model, &documents)), (count, 1.0));
-        assert!(fitted.notes.iter().any(|note| matches!(note, Note::ChoseCount(best) if best[0].0 == count)));
+        assert!(
+            fitted
+                .notes
+                .iter()
+                .any(|note| matches!(note, Note::ChoseCount { topics, is_natural: true, .. } if *topics == count))
+        );
         assert_eq!(fit(count + 3, &documents).topics().len(), count + 3);
     }
 }
 
 #[test]
 fn the_textbook_pipeline_answers_with_the_nearest_centre() {
+    // With the cosine alone as the score, the odds of two topics depend on nothing but the two cosines.
+    let (train, test) = news();
+    let is_ordered_by_similarity = |refine: bool| {
+        let model = Model::params().topics(2).refine(refine).fit(&train).unwrap();
+        let terms = Vec::from_iter(model.terms());
+        let of_five_terms = |document: &Document| {
+            Vec::from_iter(model.term_weights(&document.text).into_iter().take(5).map(|term| terms[term.0])).join(" ")
+        };
+        let texts = Vec::from_iter(test.iter().map(of_five_terms));
+        let mut answers = model.classify_batch(&texts, &FORCED).unwrap();
+        answers.retain(|answer| answer.topic_id == Some(0));
+        answers.sort_by(|a, b| a.similarity.total_cmp(&b.similarity));
+        assert!(answers.len() > 10);
+        answers.is_sorted_by(|a, b| a.confidence <= b.confidence + 0.005)
+    };
+    assert!(is_ordered_by_similarity(false) && !is_ordered_by_similarity(true));
     let documents = themes(&[CHESS, BAKING, SAILING], 30);
-    let model = Model::params().topics(3).refine(false).fit(&documents).unwrap();
-    assert_eq!(accuracy(&model, &documents), 1.0);
+    assert_eq!(accuracy(&Model::params().topics(3).refine(false).fit(&documents).unwrap(), &documents), 1.0);
 }
 
 #[test]
@@ -146,19 +168,31 @@ proptest! {
         topics in 0..6_usize,
         options in 0..24_usize,
     ) {
-        let params = Model::params().refine(options % 4 > 0).subtopics(latenta::Count::Auto);
+        let params = Model::params().refine(options % 4 > 0).subtopics(latenta::Subtopics::Auto);
         let params = params.weighting(["tfidf", "count"][options / 4 % 2].parse()?);
         let params = params.centering(["uncentered", "centered", "scaled"][options / 8].parse()?);
-        if let Ok(model) = if topics > 0 { params.topics(topics) } else { params }.fit(&texts) {
-            prop_assert!(topics == 0 || model.topics().len() == topics);
-            let updated = model.update(&latenta::Corpus::from_texts(texts.iter().skip(2))?, latenta::UpdateOptions { prune: options % 3 == 0, use_labels: false }, &());
-            for model in [Ok(model), updated.map(|fitted| fitted.model)].into_iter().flatten() {
-                let model = Model::from_bytes(&model.to_bytes())?;
-                let names = std::collections::BTreeSet::from_iter(model.topics().iter().map(|topic| &topic.name));
-                prop_assert!(names.len() == model.topics().len() && names.iter().all(|name| !name.is_empty()));
-                for answer in model.classify_batch(&texts, &FORCED)? {
-                    prop_assert!(answer.confidence > 0.0 && answer.confidence <= 1.0 && answer.similarity.abs() <= 1.0);
-                }
+        let has_word = |texts: &[String]| texts.iter().any(|text| ["tea", "cup", "pot", "bike", "wheel", "港口"].iter().any(|word| text.contains(word)));
+        let distinct = BTreeSet::from_iter(texts.iter().map(|text| BTreeSet::from_iter(text.split(' ')))).len();
+        let model = match if topics > 0 { params.topics(topics) } else { params }.fit(&texts) {
+            Ok(model) => model,
+            Err(Error::NoDocuments) if texts.is_empty() => return Ok(()),
+            Err(Error::NoTerms { .. }) if !has_word(&texts) => return Ok(()),
+            // Copies and texts with no term don't count, but they are never most of these.
+            Err(Error::TooFewDocuments { documents, .. }) if documents < topics && distinct < 4 * topics => return Ok(()),
+            Err(error) => return Err(TestCaseError::fail(error.to_string())),
+        };
+        prop_assert!(topics == 0 || model.topics().len() == topics);
+        let (window, options) = (&texts[texts.len() / 3..], latenta::UpdateOptions { prune: options % 3 == 0, use_labels: false });
+        let updated = match model.update(&latenta::Corpus::from_texts(window)?, options, &()) {
+            Err(Error::NoTerms { .. }) if !has_word(window) => None,
+            other => Some(other?.model),
+        };
+        for model in [model].into_iter().chain(updated) {
+            let model = Model::from_bytes(&model.to_bytes())?;
+            let names = BTreeSet::from_iter(model.topics().iter().map(|topic| &topic.name));
+            prop_assert!(names.len() == model.topics().len() && names.iter().all(|name| !name.is_empty()));
+            for answer in model.classify_batch(&texts, &FORCED)? {
+                prop_assert!(answer.confidence > 0.0 && answer.confidence <= 1.0 && answer.similarity.abs() <= 1.0);
             }
         }
     }

@@ -1,16 +1,8 @@
-//! Categories, labels, subtopics, renaming and merging.
+//! Categories and subtopics.
 
-use latenta::{Category, ClassifyOptions, Document, Error, Model, Note};
+use latenta::{Category, ClassifyOptions, Model, Note};
 
 use crate::support::*;
-
-fn names(model: &Model) -> Vec<&str> {
-    model.topics().iter().map(|topic| topic.name.as_str()).collect()
-}
-
-fn name_of<'m>(model: &'m Model, text: &str) -> Option<&'m str> {
-    model.classify(text).unwrap().topic
-}
 
 #[test]
 fn names_words_and_examples_mix_and_keep_their_order() {
@@ -51,7 +43,11 @@ fn a_category_that_matches_nothing_is_reported_and_stays_empty() {
 
     let all_weather = Model::params().categories(categories.clone()).fit(theme(weather, 60)).unwrap();
     assert_eq!(all_weather.topics()[0].size, 60);
-    assert!(matches!(Model::params().categories(categories).fit(theme(CHESS, 9)), Err(Error::NoCategoryMatches)));
+    let no_weather = Model::params().categories(categories).fit(theme(CHESS, 9)).unwrap();
+    assert_eq!(
+        ["monsoon", "aria", "gambit"].map(|text| name_of(&no_weather, text)),
+        [Some("weather"), Some("opera"), None]
+    );
 }
 
 #[test]
@@ -65,16 +61,6 @@ fn seeds_pass_stop_lists_and_frequency_bounds() {
 }
 
 #[test]
-fn a_few_labels_name_and_steer_the_topics() {
-    let (mut train, test) = news();
-    train.iter_mut().skip(25).for_each(|document| document.label = None);
-    let evaluation = Model::params().use_labels(true).fit(&train).unwrap().evaluate(&test).unwrap();
-    assert_eq!(evaluation.forced.matching, latenta::evaluate::Matching::Name);
-    assert!(evaluation.forced.macro_f1 > 0.85, "{}", evaluation.forced.macro_f1);
-    assert!(matches!(Model::params().use_labels(true).fit(&train[25..]), Err(Error::NoLabels)));
-}
-
-#[test]
 fn a_faulty_categories_file_names_its_fault() {
     let message = |file| Category::parse(file).unwrap_err().to_string();
     assert!(message("[a]\nseeds = ['x']").contains("unknown field `seeds`"));
@@ -82,50 +68,8 @@ fn a_faulty_categories_file_names_its_fault() {
 }
 
 #[test]
-fn merged_topics_answer_as_one_with_their_summed_confidence() {
-    let documents = themes(&[CHESS, BAKING, SAILING], 30);
-    let mut model = fit(3, &documents);
-    let [chess, sail, bread] = ["chess", "sail", "bread"].map(|text| topic_id(&model, text).unwrap());
-    let before = model.probabilities(&["pawn keel"]).unwrap();
-    model.merge(&[sail, chess]).unwrap();
-    model.rename(chess, "Pastimes").unwrap();
-    let model = Model::from_bytes(&model.to_bytes()).unwrap();
-    let answer = model.classify("pawn keel").unwrap();
-    assert_eq!((answer.topic, answer.topic_id, model.topic(sail).unwrap().size), (Some("Pastimes"), Some(sail), 60));
-    assert!((answer.confidence - before[[0, chess as usize]] - before[[0, sail as usize]]).abs() < 1e-3);
-    assert!(model.is_edited() && topic_id(&model, "bread") == Some(bread));
-
-    let mut model = model;
-    assert!(matches!(model.rename(bread, " pastimes"), Err(Error::NameTaken { .. })));
-    assert!(matches!(model.merge(&[bread, 9]), Err(Error::UnknownTopic { id: 9, .. })));
-    assert!(model.merge(&[sail, chess]).is_err());
-}
-
-#[test]
-fn a_theme_cut_in_two_is_pointed_out() {
-    let documents = themes(&[CHESS, BAKING, SAILING], 40);
-    assert!(fit(3, &documents).lookalikes().is_empty());
-    assert_eq!(fit(4, &documents).lookalikes().len(), 1);
-}
-
-/// Two broad themes, each of two narrow ones.
-pub fn nested() -> Vec<Document> {
-    let broad = |words: &str, narrow: [&str; 2]| {
-        let documents = themes(&narrow, 40).into_iter().zip(theme(words, 80));
-        documents
-            .map(|(narrow, broad)| Document { text: format!("{} {}", narrow.text, broad.text), ..narrow })
-            .collect::<Vec<_>>()
-    };
-    [
-        broad("sport trophy champion coach fans victory season club", [FOOTBALL, SAILING]),
-        broad("home kitchen family weekend house cosy table shed", [BAKING, GARDEN]),
-    ]
-    .concat()
-}
-
-#[test]
 fn subtopics_divide_their_topic() {
-    for count in [latenta::Count::Auto, 2.into()] {
+    for count in [latenta::Subtopics::Auto, 2.into()] {
         let model = Model::params().topics(2).subtopics(count).fit(nested()).unwrap();
         assert!(model.topics().iter().all(|topic| topic.subtopics.iter().map(|sub| sub.size).eq([40, 40])));
         let answers =
@@ -137,4 +81,63 @@ fn subtopics_divide_their_topic() {
                 .is_some_and(|confidence| confidence > 0.6 && confidence <= answers[0].confidence)
         );
     }
+}
+
+#[test]
+fn a_given_count_or_categories_give_no_subtopics_unless_asked() {
+    let categories = vec![Category::new("sport"), Category::new("home")];
+    for params in [
+        Model::params().topics(2),
+        Model::params().categories(categories),
+        Model::params().subtopics(latenta::Subtopics::None),
+    ] {
+        assert!(!params.fit(nested()).unwrap().has_subtopics());
+    }
+}
+
+#[test]
+fn the_built_in_sections_sort_news_with_no_documents() {
+    let model = Model::params().categories(Category::read("news").unwrap()).fit([""; 0]).unwrap();
+    assert_eq!(names(&model), ["World", "Politics", "Business", "Technology", "Science", "Health", "Sport", "Culture"]);
+    let test = news().1;
+    let answers = model.classify_batch(&test, &FORCED).unwrap();
+    let right = test
+        .iter()
+        .zip(answers)
+        .filter(|(document, answer)| document.label == answer.topic.map(str::to_lowercase))
+        .count();
+    assert!(right >= 50, "{right} of 60");
+    assert_eq!(name_of(&model, "Please remember to water my ferns"), None);
+}
+
+#[test]
+fn the_built_in_sections_refuse_another_language() {
+    let texts = include_str!("../text/cases/german_few.txt").lines();
+    let error = Model::params().categories(Category::read("news").unwrap()).fit(texts).unwrap_err();
+    assert!(error.to_string().contains("multilingual"), "{error}");
+}
+
+#[test]
+fn an_empty_category_does_not_use_up_a_topic() {
+    let documents = themes(&[CHESS, BAKING, SAILING], 30);
+    let model = Model::params()
+        .categories(vec![Category::new("chess"), Category::new("opera")])
+        .topics(3)
+        .fit(&documents)
+        .unwrap();
+    assert_eq!(Vec::from_iter(model.topics().iter().map(|topic| topic.size)), [30, 0, 30, 30]);
+}
+
+#[test]
+fn seeds_too_thin_to_place_a_category_are_named_and_lower_its_confidence() {
+    let categories = ["sport", "business", "health", "technology", "politics"].map(Category::new).to_vec();
+    let (train, test) = news();
+    let fitted = fitted(Model::params().categories(categories), &train);
+    let thin = |note: &Note| {
+        if let Note::ThinSeeds { category, words } = note { Some((category.clone(), words.len())) } else { None }
+    };
+    let thin = Vec::from_iter(fitted.notes.iter().filter_map(thin));
+    assert!(!thin.is_empty() && thin.iter().all(|(_, words)| *words > 0), "{:?}", fitted.notes);
+    let answers = fitted.model.classify_batch(&test, &FORCED).unwrap();
+    assert!(answers.iter().filter(|answer| answer.topic == Some(&thin[0].0)).all(|answer| answer.confidence < 0.65));
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use latenta::{ClassifyOptions, Corpus, Document, Fitted, Model, Params};
+use latenta::{ClassifyOptions, Corpus, Document, Fitted, Model, Params, UpdateOptions};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256Plus;
@@ -85,4 +85,35 @@ pub fn accuracy(model: &Model, documents: &[Document]) -> f64 {
 pub fn shown_words(model: &Model) -> BTreeSet<String> {
     let phrases = model.topics().iter().flat_map(|topic| topic.terms.iter().chain([&topic.name]));
     phrases.flat_map(|phrase| phrase.split([',', ' '])).map(str::to_lowercase).collect()
+}
+
+pub fn names(model: &Model) -> Vec<&str> {
+    model.topics().iter().map(|topic| topic.name.as_str()).collect()
+}
+
+pub fn name_of<'m>(model: &'m Model, text: &str) -> Option<&'m str> {
+    model.classify(text).unwrap().topic
+}
+
+/// Two broad themes, each of two narrow ones.
+pub fn nested() -> Vec<Document> {
+    let broad = |words: &str, narrow: [&str; 2]| {
+        let documents = themes(&narrow, 40).into_iter().zip(theme(words, 80));
+        documents
+            .map(|(narrow, broad)| Document { text: format!("{} {}", narrow.text, broad.text), ..narrow })
+            .collect::<Vec<_>>()
+    };
+    [
+        broad("sport trophy champion coach fans victory season club", [FOOTBALL, SAILING]),
+        broad("home kitchen family weekend house cosy table shed", [BAKING, GARDEN]),
+    ]
+    .concat()
+}
+
+pub fn update(model: &Model, documents: &[Document], options: UpdateOptions) -> Fitted {
+    model.update(&corpus(documents), options, &()).unwrap()
+}
+
+pub fn labelled(documents: Vec<Document>, label: Option<&str>) -> Vec<Document> {
+    documents.into_iter().map(|document| Document { label: label.map(str::to_owned), ..document }).collect()
 }

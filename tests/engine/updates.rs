@@ -1,12 +1,8 @@
 //! Updating a model.
 
-use latenta::{Document, Fitted, Model, Tally, Trend, UpdateOptions};
+use latenta::{Document, Fitted, Model, Trend, UpdateOptions};
 
 use crate::support::*;
-
-fn update(model: &Model, documents: &[Document], options: UpdateOptions) -> Fitted {
-    model.update(&corpus(documents), options, &()).unwrap()
-}
 
 fn trend(fitted: &Fitted, id: Option<u32>) -> Trend {
     fitted.changes.iter().find(|change| Some(change.id) == id).unwrap().change
@@ -44,7 +40,7 @@ fn an_absent_topic_is_kept_unless_pruned_and_its_id_is_never_reused() {
 
 #[test]
 fn merges_and_subtopics_survive() {
-    let documents = crate::steering::nested();
+    let documents = nested();
     let mut model = Model::params().topics(2).subtopics(2).fit(&documents).unwrap();
     model.merge(&[1, 0]).unwrap();
     let updated = update(&model, &documents[40..], UpdateOptions::default()).model;
@@ -64,17 +60,6 @@ fn labelled_documents_teach_their_topic() {
     let options = UpdateOptions { use_labels: true, ..UpdateOptions::default() };
     let updated = update(&model, &[old, corrected.collect()].concat(), options).model;
     assert_eq!(updated.classify("a penalty for the striker").unwrap().topic, Some("games"));
-}
-
-#[test]
-fn a_batch_of_strangers_is_unusual() {
-    let model = fit(2, &themes(&[CHESS, BAKING], 40));
-    let is_unusual = |documents: Vec<Document>| {
-        let mut tally = Tally::default();
-        tally.add(&model.classify_batch(&documents, &Default::default()).unwrap());
-        tally.is_unusual(&model)
-    };
-    assert!(!is_unusual(themes(&[CHESS, BAKING], 50)) && is_unusual([theme(CHESS, 50), news().1].concat()));
 }
 
 #[test]
@@ -110,4 +95,26 @@ fn identical_tickets_become_a_topic_and_pruning_leaves_only_that() {
     let updated = update(&model, &tickets, UpdateOptions::default()).model;
     assert_eq!((topic_id(&updated, "reset my password"), updated.topics()[5].size), (Some(5), 500));
     assert_eq!(update(&model, &tickets, UpdateOptions { prune: true, use_labels: false }).topics.len(), 1);
+}
+
+#[test]
+fn an_update_on_the_same_documents_changes_no_answer() {
+    let (train, test) = news();
+    let model = fit(5, &train);
+    let updated = update(&model, &train, UpdateOptions::default()).model;
+    let [before, after] = [&model, &updated].map(|model| model.classify_batch(&test, &FORCED).unwrap());
+    assert!(
+        before.iter().zip(&after).all(|(a, b)| a.topic_id == b.topic_id && (a.confidence - b.confidence).abs() < 0.01)
+    );
+}
+
+#[test]
+fn a_change_is_judged_by_shares() {
+    let model = fit(2, &themes(&[CHESS, BAKING], 200));
+    let fitted = update(&model, &[theme(CHESS, 90), theme(BAKING, 30)].concat(), UpdateOptions::default());
+    let chess = fitted.changes.iter().find(|change| Some(change.id) == topic_id(&model, "gambit")).unwrap();
+    assert_eq!(
+        (chess.change, chess.previous_size, chess.size, chess.previous_share, chess.share),
+        (Trend::Grew, 200, 90, 0.5, 0.75)
+    );
 }

@@ -22,6 +22,40 @@ fn supplied_vectors_sort_texts_that_share_no_word() {
     assert!(matches!(model.classify(Document { vector: Some(vec![1.0]), ..document(0) }), Err(Error::Vectors(_))));
 }
 
+/// Texts of one word each, which only their vectors put into three groups. Each word occurs several times.
+fn one_word_texts() -> Vec<Document> {
+    let document = |index: usize| {
+        let mut vector = vec![0.0; 33];
+        (vector[index % 3], vector[3 + index % 30]) = (1.0, 0.7);
+        let text = format!("word{} detail{index}", index % 30);
+        Document {
+            vector: Some(vector),
+            label: Some((index % 3).to_string()),
+            ..Document::new(index.to_string(), text)
+        }
+    };
+    (0..180).map(document).collect()
+}
+
+#[test]
+fn a_distilled_model_has_learned_from_vectors_that_it_no_longer_needs() {
+    let documents = one_word_texts();
+    let model = Model::from_bytes(&Model::params().topics(3).distil(true).fit(&documents).unwrap().to_bytes()).unwrap();
+    let plain = Vec::from_iter(documents.into_iter().map(|document| Document { vector: None, ..document }));
+    assert!(!model.needs_vectors() && model.evaluate(&plain).unwrap().forced.accuracy == 1.0);
+    assert!(fit(3, &plain).evaluate(&plain).unwrap().forced.accuracy < 0.8);
+}
+
+#[test]
+fn examples_of_categories_need_no_supplied_vectors() {
+    let category = |group: usize| {
+        latenta::Category::new(group.to_string()).with_examples([format!("word{group} word{}", group + 3)])
+    };
+    let model = Model::params().categories((0..3).map(category).collect()).fit(one_word_texts()).unwrap();
+    let scores = model.evaluate(&one_word_texts()).unwrap().forced;
+    assert_eq!((scores.matching, scores.accuracy), (latenta::evaluate::Matching::Name, 1.0));
+}
+
 #[cfg(feature = "embedder")]
 mod real_embedder {
     use latenta::Category;
@@ -65,6 +99,7 @@ mod real_embedder {
         let model = Model::params().topics(3).embedder(EMBEDDER).fit(&lines(0..7)[..21]).unwrap();
         let updated = model.update(&corpus(&lines(0..7)[7..]), Default::default(), &()).unwrap().model;
         assert!(updated.topics().len() == 4 && updated.evaluate(&lines(0..7)).unwrap().forced.accuracy > 0.9);
+        assert_eq!([topic_id(&updated, ""), topic_id(&updated, " \n")], [None, None]);
         let other = model.load_embedder(Some("paraphrase-multilingual-MiniLM-L12-v2"), &());
         assert!(other.unwrap_err().to_string().contains("is not the one that the model was fitted with"));
     }
