@@ -101,7 +101,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         return out.finish();
     }
 
-    let reading = InputOptions { keep_fields, ignore_dates: true, ignore_labels: true, ..args.input.options() };
+    let reading =
+        InputOptions { keep_fields, ignore_dates: true, ignore_labels: true, ..args.input.options_for(&model) };
     let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
     let rows = context.rows(args.output.as_deref())?;
     let mix_columns = MixColumns::new(&rows, keep_fields);

@@ -1,5 +1,6 @@
 //! The flags of every command that reads documents.
 
+use crate::Model;
 use crate::input::{Encoding, Format, InputOptions};
 
 /// How to read the inputs.
@@ -14,7 +15,8 @@ pub struct InputArgs {
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
 
-    /// Column with the text, or a dotted path in JSON; repeat to join several [default: found from names and cells]
+    /// Column with the text, or a dotted path in JSON; repeat to join several [default: the model's, or found from
+    /// names and cells]
     #[arg(long = "text-field", value_name = "NAME")]
     text_fields: Vec<String>,
 
@@ -48,6 +50,11 @@ impl InputArgs {
             skip_bad: self.skip_bad,
             ..InputOptions::default()
         }
+    }
+
+    /// The same for a command that uses `model`, which reads the columns that it was fitted on where it can.
+    pub fn options_for(&self, model: &Model) -> InputOptions {
+        InputOptions { remembered_fields: model.text_fields().to_vec(), ..self.options() }
     }
 }
 

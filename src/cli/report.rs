@@ -54,7 +54,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let model = args.model.load(context)?;
-    let reading = InputOptions { keep_fields: args.by.is_some(), ..args.input.options() };
+    let reading = InputOptions { keep_fields: args.by.is_some(), ..args.input.options_for(&model) };
     let compare = args.compare.and_then(|sides| sides.try_into().ok());
     let report = Report::with_options(&model, &ReportOptions { by: args.by, period: args.period, compare })?;
     let mut documents = context.open(&args.inputs, &reading, &[&args.output], &[&args.model.model])?;

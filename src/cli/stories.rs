@@ -58,6 +58,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
             names.push(if is_for_reading { headline(&document) } else { document.id });
         }
     }
+    documents.tell_columns();
     let story_ids = stories.finish();
     let mut sizes = vec![0; story_ids.iter().max().map_or(0, |&last| last as usize + 1)];
     story_ids.iter().for_each(|&story_id| sizes[story_id as usize] += 1);

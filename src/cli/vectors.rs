@@ -63,7 +63,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         return export.finish();
     }
     let model = args.model.load(context)?;
-    let reading = InputOptions { ignore_dates: true, ..args.input.options() };
+    let reading = InputOptions { ignore_dates: true, ..args.input.options_for(&model) };
     let mut documents = context.open(&args.inputs, &reading, &outputs, &[&args.model.model])?;
     let mut export = Export::create(&args, "id", model.dims(), context)?;
     while let Some(batch) = documents.next_batch()? {

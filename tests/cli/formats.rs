@@ -121,3 +121,23 @@ fn a_fit_says_which_columns_it_read_and_what_it_left_out() {
         "{notes}"
     );
 }
+
+#[test]
+fn every_command_reads_the_columns_that_the_model_was_fitted_on() {
+    let desk = Desk::new();
+    let row = |(day, item): (u32, Document)| json!({"text": HEALTH, "details": item.text, "label": item.label, "date": format!("2024-03-{:02}", 1 + day % 28)});
+    desk.write("in.jsonl", to_json_lines((0..).zip(news().into_iter().take(60)).map(row)));
+    desk.run("fit in.jsonl --topics 5 --text-field details");
+    for command in ["classify", "classify --mix", "evaluate", "trends", "vectors", "report -o -"] {
+        let with = |flags: &str| desk.run(&format!("{command} in.jsonl {flags}"));
+        let remembered = with("");
+        assert!(!remembered.notes.contains("warning"), "{command}: {}", remembered.notes);
+        assert!(remembered.out == with("--text-field details").out, "{command}");
+        assert!(remembered.out != with("--text-field text").out, "{command}");
+    }
+    let notes = desk.run("classify test.jsonl --quiet").notes;
+    assert!(notes.contains(r#"fitted on ["details"], which test.jsonl lacks; reading ["text"]"#), "{notes}");
+
+    desk.run("fit train.jsonl --topics 5 -o other.latenta");
+    assert!(desk.run("evaluate in.jsonl --against other.latenta").notes.contains("fitted on different columns"));
+}

@@ -12,6 +12,7 @@ use super::Context;
 use super::input_args::InputArgs;
 use super::model_args::ModelArgs;
 use super::rows::{Format, Rows};
+use crate::Model;
 use crate::evaluate::{ClassScores, EvaluateOptions, Evaluation, Level, Matching, ModelEvaluator};
 use crate::input::{InputOptions, Reader};
 use predictions::Predictions;
@@ -80,8 +81,16 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     args.predictions.as_deref().map(Rows::check).transpose()?;
     let model = args.model.load(context)?;
     let against = args.against.clone().map(|model| ModelArgs { model, embedder: None }.load(context)).transpose()?;
+    if let Some(theirs) = against.as_ref().map(Model::text_fields).filter(|theirs| differ(model.text_fields(), theirs))
+    {
+        context.console.warn(format_args!(
+            "the models were fitted on different columns, {:?} and {theirs:?}, but both are given the same text; choose \
+             it with --text-field",
+            model.text_fields()
+        ));
+    }
     let mut evaluator = ModelEvaluator::new(&model, against.as_ref(), &options)?;
-    let reading = InputOptions { ignore_dates: true, ..args.input.options() };
+    let reading = InputOptions { ignore_dates: true, ..args.input.options_for(&model) };
     let outputs = Vec::from_iter(args.predictions.as_deref());
     let models = Vec::from_iter(std::iter::once(&*args.model.model).chain(args.against.as_deref()));
     let mut documents = context.open(&args.inputs, &reading, &outputs, &models)?;
@@ -131,6 +140,11 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         _ => rows.write(&class_rows(&evaluation))?,
     }
     rows.finish()
+}
+
+/// Whether two models both remember columns, and not the same ones.
+fn differ(ours: &[String], theirs: &[String]) -> bool {
+    !ours.is_empty() && !theirs.is_empty() && ours != theirs
 }
 
 /// Each label's figures, at each level that the model has.

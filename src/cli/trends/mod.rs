@@ -85,7 +85,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         group_field: column,
         ignore_dates: !options.uses_dates(),
         ignore_labels: !needs_labels,
-        ..args.input.options()
+        ..args.input.options_for(&model)
     };
     let labels = if needs_labels { Labels::Given } else { Labels::Corrections(&model) };
     let outputs = Vec::from_iter(args.output.as_deref());
