@@ -24,9 +24,8 @@
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
-// `atomic` and `cli` are public only for the program and the Python bindings.
-#[doc(hidden)]
-pub mod atomic;
+mod atomic;
+// Public only for the program and for the Python package's `latenta` command.
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

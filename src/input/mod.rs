@@ -42,9 +42,7 @@ mod window;
 use std::path::Path;
 
 pub use columns::read::{ColumnsRead, TableColumns};
-pub use date::UnreadDates;
-#[cfg(feature = "library")]
-pub(crate) use date::parse as parse_date;
+pub use date::{UnreadDates, parse as parse_date};
 pub use encoding_rs::Encoding;
 pub use error::{Cause, Fault, InputError};
 pub use format::Format;
@@ -56,6 +54,7 @@ pub use options::InputOptions;
 #[cfg(feature = "cli")]
 pub(crate) use overwrite::check_output;
 pub use progress::Progress;
+pub use tidy::join_fields;
 #[cfg(feature = "server")]
 pub(crate) use tidy::titled;
 

@@ -38,6 +38,12 @@ pub(super) fn join(title: String, body: String) -> String {
     }
 }
 
+/// The text of a row, from the cells of its text columns in order, as every reader of tables joins them.
+#[inline]
+pub fn join_fields<'a>(cells: impl Iterator<Item = Cow<'a, str>>) -> String {
+    cells.map(tidy).reduce(join).unwrap_or_default()
+}
+
 /// A document, still without an id, from a title and a body.
 pub(crate) fn titled(title: &str, body: &str) -> Document {
     let title = tidy(title.into());

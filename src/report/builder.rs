@@ -1,5 +1,8 @@
 //! Gathers what the page shows from a stream of documents.
 
+use std::io::Write;
+use std::path::Path;
+
 use super::entry::TOP;
 use super::groups::GroupTable;
 use super::labels::Labels;
@@ -7,6 +10,7 @@ use super::map::{MAX_DOTS, Map, Sample};
 use super::page::Page;
 use super::timeline::Timeline;
 use super::topics::Members;
+use crate::atomic::AtomicFile;
 use crate::evaluate::Level;
 use crate::trends::{Period, TrendCounter, TrendOptions};
 use crate::{Answer, ClassifyOptions, Document, Error, Model, Result};
@@ -106,6 +110,13 @@ impl<'m> Report<'m> {
             self.by_group.as_mut().map(|counter| counter.count(document, answer)).transpose()?;
         }
         Ok(())
+    }
+
+    /// Writes the page to `path`, whole or not at all. It replaces no file of another kind.
+    pub fn save(self, path: impl AsRef<Path>) -> Result<()> {
+        let (path, page) = (path.as_ref(), self.finish()?);
+        let write = |mut file: AtomicFile| file.write_all(page.as_bytes()).and_then(|()| file.commit());
+        AtomicFile::create(path).and_then(write).map_err(Error::io("write", path))
     }
 
     /// Lays out the map and gives the page.

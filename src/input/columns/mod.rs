@@ -11,7 +11,7 @@ use foldhash::HashSet;
 
 use super::date::DateColumn;
 use super::source::place;
-use super::tidy::{is_blank, join, label, tidy};
+use super::tidy::{is_blank, join_fields, label, tidy};
 use super::{Cause, InputOptions};
 use crate::Document;
 use choose::{Candidates, Roles};
@@ -145,10 +145,10 @@ impl Columns {
         let date = cell(roles.date).and_then(|cell| self.dates.parse(cell, name, line));
         let group = |(place, name): &(usize, String)| (name.clone(), cell(Some(*place)).into());
         let fields = self.group.iter().map(group).collect();
-        let parts = roles.texts.iter().filter_map(|&column| Some(tidy(std::mem::take(cells.get_mut(column)?))));
+        let parts = roles.texts.iter().filter_map(|&column| Some(std::mem::take(cells.get_mut(column)?)));
         Document {
             id,
-            text: parts.reduce(join).unwrap_or_default(),
+            text: join_fields(parts),
             label,
             title,
             url,

@@ -12,7 +12,7 @@ use spelling::Order;
 pub(super) use spelling::{Reading, read};
 
 /// The moment that a date means on its own. "01/02/2024" is ambiguous and gives none.
-pub(crate) fn parse(cell: &str) -> Option<Timestamp> {
+pub fn parse(cell: &str) -> Option<Timestamp> {
     read(cell)?.resolve(None)
 }
 
