@@ -2,22 +2,25 @@
 
     python python/benches/speed.py 20ng.train.jsonl.gz 20ng.test.jsonl.gz --topics 20 --command target/release/latenta
 
-Each line of a corpus is a JSON object with a "text". The contenders take turns, and the best round of each is shown.
+Each line of a corpus is a JSON object with a "text" and a "label"; the dates and groups for trends are made up. The
+contenders take turns, and the best round of each is shown. Python is given pandas columns, except in fit and predict.
 The command line's time includes starting it and reading its input, which it is given uncompressed.
 """
 
 import argparse
-import json
+import copy
 import subprocess
 import tempfile
 import time
 import timeit
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from corpus import read
 from sklearn.cluster import KMeans
 from sklearn.decomposition import TruncatedSVD
@@ -25,6 +28,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
 
+import latenta
 from latenta import TopicClassifier
 
 HEADLINE = "NASA delays the shuttle launch after an engine fault"
@@ -49,7 +53,14 @@ def race(task: str, rounds: int, python: Callable[[], Any], **others: Callable[[
             run()
             best[name] = min(best[name], time.perf_counter() - start)
     for name, seconds in best.items():
-        print(f"{task:8} {name:13} {seconds:7.3f} s {seconds / best['python']:6.2f} x Python's time")
+        print(f"{task:9} {name:13} {seconds:7.3f} s {seconds / best['python']:6.2f} x Python's time")
+
+
+def table(path: Path) -> Any:
+    """A corpus, with a date every ten minutes and one of five groups."""
+    texts, labels = read(path)
+    dates = pd.date_range("2030-01-01", periods=len(texts), freq="10min")
+    return pd.DataFrame({"text": texts, "label": labels, "date": dates, "rating": np.arange(len(texts)) % 5})
 
 
 def main() -> None:
@@ -61,12 +72,15 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     args = parser.parse_args()
 
-    (train, _), (test, _) = read(args.train), read(args.test)
+    old_rows, new_rows = table(args.train), table(args.test)
+    train, test = list(old_rows["text"]), list(new_rows["text"])
     ours, theirs = TopicClassifier(args.topics), scikit_learn(args.topics)
     with tempfile.TemporaryDirectory() as folder:
-        old, new, model = (Path(folder, name) for name in ("train.jsonl", "test.jsonl", "model.latenta"))
-        for path, texts in (old, train), (new, test):
-            path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+        old, new, model, other = (Path(folder, name) for name in ("train.jsonl", "test.jsonl", "model", "other"))
+        for path, rows in (old, old_rows), (new, new_rows):
+            rows.to_json(path, orient="records", lines=True, date_format="iso")
+        unlabelled = Path(folder, "unlabelled.jsonl")
+        new_rows[["text"]].to_json(unlabelled, orient="records", lines=True)
 
         def command(*words: object) -> None:
             subprocess.run([args.command, *map(str, words), "--quiet"], stdout=subprocess.DEVNULL, check=True)
@@ -85,6 +99,27 @@ def main() -> None:
             command_line=lambda: command("classify", "-m", model, new),
             scikit_learn=lambda: theirs.predict(test),
         )
+        texts, reading = new_rows["text"], ("-m", model, new)
+        tasks: dict[str, tuple[Callable[[], Any], tuple[object, ...]]] = {
+            "classify": (lambda: ours.classify(texts), ("classify", *reading)),
+            "mix": (lambda: ours.mix(texts), ("classify", "--mix", *reading)),
+            "evaluate": (lambda: ours.evaluate(texts, new_rows["label"]), ("evaluate", *reading)),
+            "trends": (lambda: ours.trends(texts, dates=new_rows["date"]), ("trends", *reading)),
+            "trends by": (lambda: ours.trends(texts, by=new_rows["rating"]), ("trends", "--by", "rating", *reading)),
+            "report": (
+                lambda: ours.report(texts, y=new_rows["label"], dates=new_rows["date"]),
+                ("report", "-o", "-", *reading),
+            ),
+            "stories": (lambda: latenta.stories(texts, dates=new_rows["date"]), ("stories", new)),
+            "update": (lambda: copy.copy(ours).update(texts), ("update", "-o", other, *reading)),
+            "labels": (
+                lambda: TopicClassifier(use_labels=True).fit(old_rows["text"], old_rows["label"]),
+                ("fit", old, "--use-labels", "-o", other),
+            ),
+            "suggest": (lambda: latenta.suggest(texts), ("suggest", unlabelled)),
+        }
+        for task, (python, words) in tasks.items():
+            race(task, args.rounds, python, command_line=partial(command, *words))
     calls = timeit.repeat(lambda: ours.predict([HEADLINE]), repeat=10_000, number=1)
     print(f"predict on one headline: a median of {median(calls) * 1e6:.1f} µs")
 

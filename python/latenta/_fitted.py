@@ -1,28 +1,26 @@
-"""What can be done with a fitted model, beyond scikit-learn's methods."""
+"""A fitted model's attributes, and the methods that change or save it."""
 
 import logging
-import operator
-import os
 import warnings
-from collections.abc import Iterator
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.exceptions import NotFittedError
 
-from latenta import _input
-from latenta._input import Batch, Cells, Column
+from latenta import _checks, _columns, _input, _latenta
+from latenta._columns import Cells, Column, Labels
+from latenta._input import Batch, Path
 from latenta._latenta import Model
-from latenta.errors import InvalidParameterError, LabelError, LatentaWarning, UnknownTopicError
-from latenta.types import Answer, Change, Hit, Topic
+from latenta.errors import LabelError, LatentaWarning
+from latenta.types import Change, ExpectedAccuracy, Topic
 
-Path: TypeAlias = str | os.PathLike[str]
 Self = TypeVar("Self", bound="FittedTopics")
 
 
 class FittedTopics:
-    """The methods that mirror the commands of the command line."""
+    """The commands `update` and `topics`."""
 
     use_labels: bool | None
     threads: int | None
@@ -31,74 +29,11 @@ class FittedTopics:
     n_topics_: int
     classes_: NDArray[np.int64]
     summary_: dict[str, Any]
+    text_fields_: list[str]
     notes_: list[str]
     changes_: list[Change]
+    expected_accuracy_: ExpectedAccuracy | None
     _model: Model | None = None
-
-    def classify(
-        self,
-        X: Column,
-        *,
-        top: int = 0,
-        min_confidence: float = 0.0,
-        force: bool = False,
-        explain: bool = False,
-        vectors: ArrayLike | None = None,
-    ) -> list[Answer]:
-        """The topic's name, id and confidence for each text.
-
-        `top` lists that many topics, best first, and `explain` the words that decided the answer. A text gets no
-        topic below `min_confidence`, and always gets one with `force`.
-        """
-        batches = self._batches(X, vectors)
-        return self._fitted().classify(batches, _count("top", top), min_confidence, force, explain, self.threads)
-
-    def evaluate(
-        self, X: Column, y: Column, *, min_confidence: float = 0.0, vectors: ArrayLike | None = None
-    ) -> dict[str, Any]:
-        """Pairs topics with the labels `y`, and gives `accuracy`, `macro_f1`, `nmi` and the other figures."""
-        batches = self._batches(X, vectors, label=_input.labels(y, partial=False))
-        return self._fitted().evaluate(batches, min_confidence, self.threads)
-
-    def search(
-        self,
-        query: str,
-        X: Column,
-        *,
-        top: int = 10,
-        vectors: ArrayLike | None = None,
-        query_vector: ArrayLike | None = None,
-    ) -> list[Hit]:
-        """The `top` texts of `X` that are nearest to `query` in the latent space, best first."""
-        matrix = _input.as_matrix(None if query_vector is None else np.reshape(query_vector, (1, -1)), self._fitted())
-        vector = None if matrix is None else matrix[0].tolist()
-        hits = self._fitted().search(query, vector, self._batches(X, vectors), _count("top", top), self.threads)
-        return [Hit(id=int(position), similarity=round(cosine, 4), text=text) for position, cosine, text in hits]
-
-    def nearest_terms(self, query: str, *, top: int = 10) -> list[tuple[str, float]]:
-        """The `top` terms of the vocabulary that are nearest to the words of `query`, with their similarity."""
-        terms = self._fitted().nearest_terms(query, _count("top", top), self.threads)
-        return [(term, round(cosine, 4)) for term, cosine in terms]
-
-    def report(
-        self,
-        X: Column,
-        path: Path | None = None,
-        *,
-        title: str | None = None,
-        titles: Column | None = None,
-        urls: Column | None = None,
-        dates: Column | None = None,
-        vectors: ArrayLike | None = None,
-    ) -> str | None:
-        """Writes one self-contained HTML page about the topics of `X` to `path`, or gives it if there is no path.
-
-        `title` is the page's heading. `titles`, `urls` and `dates` have an item for each text.
-        """
-        times = _input.dates(dates)
-        batches = self._batches(X, vectors, title=_input.cells(titles), url=_input.cells(urls), date=times)
-        page = self._fitted().report(batches, title, path, self.threads)
-        return page if path is None else None
 
     def update(
         self: Self,
@@ -107,26 +42,60 @@ class FittedTopics:
         *,
         prune: bool = False,
         use_labels: bool | None = None,
+        ids: Column | None = None,
+        labels: Labels | None = None,
         vectors: ArrayLike | None = None,
     ) -> Self:
-        """Refits on old and new texts, or on a recent window; `changes_` tells what became of each topic.
+        """Learns from a recent window, or from old and new texts; `changes_` tells what became of each topic.
 
-        Topics keep their ids and names, and a new theme gets a new id. `prune` drops the topics that are absent.
-        With `use_labels`, which defaults to the estimator's, a text whose label names a topic stays in that topic.
+        Each topic keeps its id and subject, and a new theme gets a new id. `prune` drops the topics that are absent.
+        A text with a label in `labels`, or with `use_labels` in `y`, stays in the topic of that name, which may be
+        new. `use_labels` defaults to the estimator's.
         """
-        if use_labels and y is None:
+        if use_labels and y is None and labels is None:
             raise LabelError("use_labels is set, but there is no y; give the labels")
-        use_labels = y is not None and bool(self.use_labels if use_labels is None else use_labels)
-        batches = self._batches(X, vectors, label=_input.labels(y, partial=True) if use_labels else None)
-        return self._finish(*self._fitted().update(batches, prune, use_labels, self.threads))
+        y = y if (self.use_labels if use_labels is None else use_labels) else None
+        batches = self._batches(X, vectors, ids=_columns.cells(X, ids), labels=_columns.partial_labels(X, y))
+        sheet, has_labels = _columns.sheet(labels, X, ids), y is not None or labels is not None
+        self._finish(_latenta.update(self._fitted(), batches, sheet, prune, has_labels, self.threads), depth=0)
+        return self
 
     def rename(self: Self, topic_id: int, name: str) -> Self:
         """Gives a topic or subtopic another name."""
-        return self._adopt(self._fitted().renamed(_topic_id(topic_id), name))
+        return self._adopt(self._fitted().renamed(_checks.topic_id(topic_id), name))
 
     def merge(self: Self, *topic_ids: int) -> Self:
         """Makes one topic of several, with the id and name of the first."""
-        return self._adopt(self._fitted().merged([_topic_id(topic_id) for topic_id in topic_ids]))
+        return self._adopt(self._fitted().merged([_checks.topic_id(topic_id) for topic_id in topic_ids]))
+
+    def split(
+        self: Self,
+        topic_id: int,
+        X: Column | None = None,
+        *,
+        n_topics: int | Literal["auto"] | None = None,
+        ids: Column | None = None,
+        vectors: ArrayLike | None = None,
+    ) -> Self:
+        """Makes a topic's subtopics into topics. If it has none, `n_topics` of them are found in its texts of `X`."""
+        model, topic_id = self._fitted(), _checks.topic_id(topic_id)
+        if X is None:
+            return self._adopt(model.split(topic_id))
+        batches = self._batches(X, vectors, ids=_columns.cells(X, ids))
+        return self._adopt(_latenta.split(model, topic_id, batches, n_topics, self.threads))
+
+    def drop(self: Self, topic_id: int) -> Self:
+        """Removes a topic or subtopic, whose texts then get none."""
+        return self._adopt(self._fitted().dropped(_checks.topic_id(topic_id)))
+
+    def add_words(self: Self, topic_id: int, *words: str | Iterable[str]) -> Self:
+        """Adds seed words or phrases, or lists of them, to a topic or subtopic."""
+        flat = [word for given in words for word in ([given] if isinstance(given, str) else given)]
+        return self._adopt(self._fitted().with_words(_checks.topic_id(topic_id), flat))
+
+    def lookalikes(self) -> list[tuple[int, int, float]]:
+        """The pairs of topics that look like one, most alike first: their ids and their similarity."""
+        return [(first, second, round(cosine, 4)) for first, second, cosine in self._fitted().lookalikes()]
 
     def save(self, path: Path) -> None:
         """Writes the model file that the command line uses, atomically."""
@@ -138,32 +107,21 @@ class FittedTopics:
         return self._model
 
     def _batches(self, X: Column, vectors: ArrayLike | None, **metadata: Cells | None) -> Iterator[Batch]:
-        return _input.batches(X, vectors, self._fitted(), **metadata)
+        return _input.batches(X, vectors, self._fitted(), self.text_fields_, **metadata)
 
     def _adopt(self: Self, model: Model) -> Self:
         self._model, self.topics_, self.summary_ = model, model.topics(), model.summary()
         self.classes_ = np.array([topic["id"] for topic in self.topics_], np.int64)
-        self.n_topics_ = len(self.topics_)
+        self.n_topics_, self.text_fields_ = len(self.topics_), model.text_fields()
         return self
 
-    def _finish(self: Self, model: Model, notes: list[tuple[str, bool]], changes: list[Change]) -> Self:
-        self.notes_, self.changes_ = [note for note, _ in notes], changes
-        self._adopt(model)
-        for note, is_warning in notes:
+    def _finish(self, outcome: "_latenta.Outcome", depth: int) -> None:
+        """Adopts a new model and tells its notes. `depth` counts the calls between this and the public method."""
+        self.notes_ = [note for note, _ in outcome["notes"]]
+        self.changes_, self.expected_accuracy_ = outcome["changes"], outcome["expected_accuracy"]
+        self._adopt(outcome["model"])
+        for note, is_warning in outcome["notes"]:
             if is_warning:
-                warnings.warn(note, LatentaWarning, stacklevel=3)
+                warnings.warn(note, LatentaWarning, stacklevel=3 + depth)
             else:
                 logging.getLogger("latenta").info(note)
-        return self
-
-
-def _count(name: str, value: int) -> int:
-    if operator.index(value) < 0:
-        raise InvalidParameterError(f"{name} is {value}; it must be at least 0")
-    return value
-
-
-def _topic_id(value: int) -> int:
-    if not 0 <= operator.index(value) < 2**32:
-        raise UnknownTopicError(f"there is no topic {value}; the model's ids are in classes_")
-    return value

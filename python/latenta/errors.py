@@ -10,15 +10,15 @@ class InvalidParameterError(LatentaError, ValueError):
 
 
 class CorpusError(LatentaError, ValueError):
-    """The documents are too few, or have too few words, to fit on."""
+    """The documents are too few, or have too few words, to fit on, count or split a topic by."""
 
 
 class CategoryError(LatentaError, ValueError):
-    """The categories are malformed, or none occurs in the documents."""
+    """The categories are malformed, or have no usable word."""
 
 
 class LabelError(LatentaError, ValueError):
-    """Labels are needed and missing."""
+    """Labels are needed and missing, or their ids are ambiguous."""
 
 
 class UnknownTopicError(LatentaError, LookupError):
@@ -46,4 +46,4 @@ class ModelFileError(LatentaError, ValueError):
 
 
 class LatentaWarning(UserWarning):
-    """A category or seed word had no effect."""
+    """Something that was asked for had no effect, or can't be relied on."""

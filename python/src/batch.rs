@@ -1,18 +1,19 @@
 //! The batches of `latenta._input`, lent to the engine without copying their texts.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
+use latenta::input::join_fields;
 use latenta::{AsText, Corpus, Document};
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyDict, PyList, PyString};
 
 use crate::arrow::Strings;
+use crate::columns::{Cells, Columns, cells};
 use crate::error::Result;
 
-/// Any of `label`, `title`, `url` and `date`, with a cell for each text.
-type Columns = HashMap<String, Vec<Option<String>>>;
+/// Labels that come apart from their texts: a list of ids, and a list of their labels.
+pub type Sheet<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 
 /// A text in Python's memory.
 pub struct Text<'a> {
@@ -51,15 +52,24 @@ impl Batch<'_> {
 
     /// Copies of the texts, with their metadata.
     pub fn documents(self) -> Vec<Document> {
-        let [labels, titles, urls, dates] = ["label", "title", "url", "date"].map(|name| self.columns.get(name));
+        self.documents_by(None)
+    }
+
+    /// The same, with each one's group as its field `by`.
+    pub fn documents_by(self, by: Option<&str>) -> Vec<Document> {
+        let Columns { ids, labels, titles, urls, groups, dates } = self.columns;
         let document = |(index, text): (usize, &Text)| {
-            let cell = |column: Option<&Vec<Option<String>>>| column?.get(self.row + index)?.clone();
+            let cell = |column: &Cells| column.get(self.row + index)?.clone();
+            let plain = text.to_document(self.position + index);
             Document {
+                // A bare position could be another text's id.
+                id: if ids.is_empty() { plain.id } else { cell(ids).unwrap_or_else(|| format!("row {}", plain.id)) },
                 label: cell(labels),
                 title: cell(titles),
                 url: cell(urls),
-                date: cell(dates).and_then(|date| date.parse().ok()),
-                ..text.to_document(self.position + index)
+                date: dates.get(self.row + index).copied().flatten(),
+                fields: by.iter().map(|&by| (by.to_owned(), cell(groups).into())).collect(),
+                ..plain
             }
         };
         self.texts.iter().enumerate().map(document).collect()
@@ -70,11 +80,15 @@ impl Batch<'_> {
 pub fn for_each(batches: &Bound<'_, PyAny>, mut visit: impl FnMut(Batch) -> Result<()>) -> Result<()> {
     let mut position = 0;
     for batch in batches.try_iter()? {
-        let (source, vectors, columns): (Bound<PyAny>, Option<PyReadonlyArray2<f32>>, Columns) = batch?.extract()?;
+        let (source, vectors, columns): (Bound<PyAny>, Option<PyReadonlyArray2<f32>>, Bound<PyDict>) =
+            batch?.extract()?;
+        let columns = Columns::read(&columns)?;
         let (strings, arrow);
         let texts = if let Ok(list) = source.cast::<PyList>() {
             strings = list.iter().zip(position..).map(string).collect::<PyResult<Vec<_>>>()?;
             strings.iter().map(|string| string.to_string_lossy()).collect()
+        } else if let Ok(fields) = source.cast::<PyDict>() {
+            joined(fields)?
         } else {
             arrow = source.extract::<Strings>()?;
             arrow.texts()?
@@ -88,11 +102,25 @@ pub fn for_each(batches: &Bound<'_, PyAny>, mut visit: impl FnMut(Batch) -> Resu
     Ok(())
 }
 
-/// All of `batches`, for a fit.
-pub fn corpus(batches: &Bound<'_, PyAny>) -> Result<Corpus> {
-    let mut corpus = Corpus::new();
+/// All of `batches`, for a fit, with the labels of the `sheet`.
+pub fn corpus(batches: &Bound<'_, PyAny>, sheet: Option<Sheet<'_>>) -> Result<Corpus> {
+    let mut corpus = match sheet {
+        Some((ids, labels)) => {
+            Corpus::with_labels(cells(&ids)?.into_iter().zip(cells(&labels)?).filter_map(|(id, label)| id.zip(label)))?
+        }
+        None => Corpus::new(),
+    };
     for_each(batches, |batch| Ok(batches.py().detach(|| corpus.extend(batch.documents()))?))?;
     Ok(corpus)
+}
+
+/// The text of each row of several columns.
+fn joined(fields: &Bound<'_, PyDict>) -> PyResult<Vec<Cow<'static, str>>> {
+    let mut columns = fields.values().iter().map(|column| cells(&column)).collect::<PyResult<Vec<_>>>()?;
+    let rows = columns.iter().map(Vec::len).min().unwrap_or(0);
+    let text =
+        |row: usize| join_fields(columns.iter_mut().filter_map(|column| column[row].take()).map(Cow::Owned)).into();
+    Ok(fields.py().detach(|| (0..rows).map(text).collect()))
 }
 
 fn string((item, position): (Bound<'_, PyAny>, usize)) -> PyResult<Bound<'_, PyString>> {

@@ -66,9 +66,15 @@ fn of_engine(error: Error) -> PyErr {
             _ => return std::io::Error::new(cause.kind(), error.to_string()).into(),
         },
         Error::InvalidParameter { name, value, rule } => return Failure::invalid(&keyword(name), value, rule).into(),
-        Error::NoDocuments | Error::NoTerms { .. } | Error::TooFewDocuments { .. } => "CorpusError",
+        Error::NoDocuments
+        | Error::NoTerms { .. }
+        | Error::TooFewDocuments { .. }
+        | Error::NoSubtopics { .. }
+        | Error::TooFewToSplit { .. } => "CorpusError",
         Error::InvalidCategories(_) | Error::NoCategoryMatches => "CategoryError",
-        Error::NoLabels | Error::Unlabelled { .. } | Error::Evaluation(_) => "LabelError",
+        Error::NoLabels | Error::AmbiguousLabel { .. } | Error::Unlabelled { .. } | Error::Evaluation(_) => {
+            "LabelError"
+        }
         Error::UnknownTopic { .. } => "UnknownTopicError",
         Error::NameTaken { .. } => "NameTakenError",
         Error::Vectors(_) => "VectorError",
@@ -79,7 +85,13 @@ fn of_engine(error: Error) -> PyErr {
         | Error::NewerModel { .. } => "ModelFileError",
         _ => "LatentaError",
     };
-    Failure::Named(class, error.to_string()).into()
+    Failure::Named(class, in_keywords(&error)).into()
+}
+
+/// A message of the engine, with keyword arguments for the flags that it recommends.
+pub fn in_keywords(message: &impl Display) -> String {
+    let replace = |message: String, flag: &str| message.replace(&format!(" --{flag}"), &format!(" {}", keyword(flag)));
+    ["topics", "embedder"].into_iter().fold(message.to_string(), replace)
 }
 
 /// The keyword argument that stands for a parameter of the engine.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use latenta::{Category, Count, Error, Params};
+use latenta::{Category, Count, Error, Params, Subtopics};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyMapping, PyString};
 use serde_json::{Map, Value};
@@ -17,7 +17,7 @@ pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> Result<Params> {
         let given = Given { name: name.to_string(), value };
         params = match given.name.as_str() {
             "n_topics" => params.topics(given.word::<Count>()?),
-            "subtopics" => params.subtopics(given.word::<Count>()?),
+            "subtopics" => params.subtopics(given.word::<Subtopics>()?),
             "min_topic_size" => params.min_topic_size(given.read(WHOLE)?),
             "categories" => params.categories(given.categories()?),
             "use_labels" => params.use_labels(given.read(FLAG)?),
@@ -30,6 +30,7 @@ pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> Result<Params> {
             "centering" => params.centering(given.word()?),
             "dims" => params.dims(given.word()?),
             "embedder" => params.embedder(given.read::<PathBuf>("a model's name or folder")?.to_string_lossy()),
+            "distil" => params.distil(given.read(FLAG)?),
             "refine" => params.refine(given.read(FLAG)?),
             "keep_examples" => params.keep_examples(given.read(FLAG)?),
             "sample_size" => params.sample_size(given.read(WHOLE)?),
@@ -38,6 +39,11 @@ pub fn from_keywords(keywords: &Bound<'_, PyDict>) -> Result<Params> {
         };
     }
     Ok(params)
+}
+
+/// The keyword argument `name`, which is spelled as on the command line; none if it is None.
+pub fn word<T: FromStr<Err = Error>>(name: &str, value: &Bound<'_, PyAny>) -> Result<Option<T>> {
+    (!value.is_none()).then(|| Given { name: name.into(), value: value.clone() }.word()).transpose()
 }
 
 /// The keyword arguments that `model` was fitted with, where they differ from the defaults.
@@ -53,6 +59,12 @@ pub fn default_params(py: Python<'_>) -> Result<Bound<'_, PyAny>> {
     json::to_python(py, &keywords(&Params::default()))
 }
 
+/// The file of a built-in set of categories.
+#[pyfunction]
+pub fn categories(name: &str) -> Result<&'static str> {
+    Ok(Category::built_in_file(name)?)
+}
+
 fn keywords(params: &Params) -> Map<String, Value> {
     let entry = |(name, value): (&String, &Value)| {
         // These are a word or a number, and are saved as text.
@@ -64,8 +76,7 @@ fn keywords(params: &Params) -> Map<String, Value> {
 
 const WHOLE: &str = "a whole number, and not negative";
 const FLAG: &str = "True or False";
-const CATEGORIES: &str =
-    "a TOML file, a list of names, or a dict from each name to its words or to a dict of `words` and `examples`";
+const CATEGORIES: &str = "\"news\", a TOML file, a list of names, or a dict from each name to its words or to a dict of `words` and `examples`";
 
 type Entry<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from latenta import TopicClassifier
@@ -39,6 +40,11 @@ def new_texts():
 @pytest.fixture(scope="session")
 def new_labels():
     return read("test", "label")
+
+
+@pytest.fixture(scope="session")
+def tickets():
+    return pd.read_csv(DATA / "tickets.csv")
 
 
 @pytest.fixture(scope="session")

@@ -52,3 +52,12 @@ def test_a_loaded_model_has_the_parameters_of_its_fit(texts, tmp_path):
     model = TopicClassifier(4, subtopics="auto", language="en", stop_words=["said"], dims=30, random_state=7)
     model.fit(texts).save(tmp_path / "model")
     assert TopicClassifier.load(tmp_path / "model").get_params() == model.get_params()
+
+
+@pytest.mark.parametrize("name", ["news-v1", "edited-v1", "updated-v1"])
+def test_a_model_of_the_first_format_answers_as_on_the_command_line(command, data, new_texts, name):
+    path = data.parent / "models" / f"{name}.latenta"
+    rows = command("classify", "-m", path, data / "news.test.jsonl")
+    assert TopicClassifier.load(path).classify(new_texts) == [
+        {key: row[key] for key in row if key != "id"} for row in rows
+    ]

@@ -36,11 +36,11 @@ def ctrl_c():
     signal.signal(signal.SIGINT, handler)
 
 
-@pytest.mark.parametrize("method", ["fit", "predict"])
+@pytest.mark.parametrize("method", ["fit", "update", "predict"])
 def test_other_threads_run_meanwhile(model, texts, method):
     events = []
     with bystander(lambda: events.append("bystander")):
-        getattr(model, method)(texts * 100)
+        getattr(model, method)(texts * 20)
         events.append("done")
     assert events == ["bystander", "done"]
 
@@ -74,6 +74,9 @@ def test_threads_share_a_model(fitted, texts):
 @pytest.mark.skipif(sys.platform != "linux", reason="forks")
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 def test_a_forked_child_has_threads_of_its_own(fitted, texts):
+    long = [" ".join(texts)]
+    mixes = fitted.mix(long)
     with multiprocessing.get_context("fork").Pool(1) as pool:
         ids = pool.apply_async(TopicClassifier(5).fit_predict, [texts]).get(120)
+        assert pool.apply_async(fitted.mix, [long]).get(120) == mixes
     assert (ids == fitted.predict(texts)).all()

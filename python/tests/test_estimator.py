@@ -100,7 +100,7 @@ def test_the_checks_of_scikit_learn_that_need_no_numbers(check):
 
 
 def test_every_parameter_of_the_engine_is_offered():
-    assert set(TopicClassifier().get_params()) == {*default_params(), "categories", "threads"}
+    assert set(TopicClassifier().get_params()) == {*default_params(), "categories", "text_fields", "threads"}
 
 
 def test_a_clone_is_unfitted(fitted):

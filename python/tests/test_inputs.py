@@ -63,13 +63,6 @@ def test_tiny_chunks_are_joined_into_full_batches():
     assert [length for _, length in _arrow.pieces(CONTAINERS["arrow rows"](["goal"] * 40), 16)] == [16, 16, 8]
 
 
-def test_a_column_of_times_is_read_in_utc():
-    times = pd.Series(pd.to_datetime(["2031-01-01 12:00", None]))
-    aware = times.dt.tz_localize("UTC").dt.tz_convert("Asia/Tokyo")
-    for column in times, times.to_numpy("datetime64[ns]"), aware, pd.Index(aware):
-        assert list(_input.dates(column)) == ["2031-01-01T12:00:00Z", None]
-
-
 def test_missing_values_are_empty_documents(fitted):
     assert fitted.predict([None, float("nan"), np.float32("nan"), pd.NA, pd.NaT]).tolist() == [-1] * 5
     assert fitted.predict(pa.nulls(2)).tolist() == fitted.predict(pa.array(["", ""])).tolist() == [-1, -1]

@@ -15,7 +15,7 @@ from pyspark.ml.functions import array_to_vector
 import latenta
 from latenta.spark import TopicClassifier, TopicClassifierModel
 
-COLUMNS = ["topic", "topic_id", "confidence"]
+COLUMNS = ["topic", "topic_id", "confidence", "similarity", "reason"]
 
 
 def frame(spark, **columns):
@@ -45,6 +45,11 @@ def test_it_answers_as_one_machine_does(spark, train, fitted, new_texts):
     assert result.columns == ["id", "text", *COLUMNS]
     assert collected(result) == answers(fitted.classify(texts))
     assert result._jdf.queryExecution().executedPlan().toString().count("classify(") == 1
+
+
+def test_a_column_of_the_input_is_never_replaced(spark, fitted):
+    result = TopicClassifierModel.from_local(fitted).transform(frame(spark, text=[""], Reason=["refund"]))
+    assert collected(result, ["Reason", "latenta_reason"]) == [["refund", "no known words"]]
 
 
 def test_both_executors_classify(train, fitted):
@@ -92,9 +97,8 @@ def test_a_pipeline_saves_and_loads_before_and_after_fitting(train, texts, tmp_p
     Pipeline.load(str(tmp_path / "a")).fit(train).save(str(tmp_path / "b"))
     result = PipelineModel.load(str(tmp_path / "b")).transform(train)
     expected = latenta.TopicClassifier(**params).fit(texts).classify(texts, min_confidence=0.9)
-    assert collected(result, ["theme", "theme_id", "confidence", "subtheme", "subtheme_id"]) == answers(
-        expected, [*COLUMNS, "subtopic", "subtopic_id"]
-    )
+    fields = [*COLUMNS, "subtopic", "subtopic_id", "subtopic_confidence"]
+    assert collected(result, [field.replace("topic", "theme") for field in fields]) == answers(expected, fields)
 
 
 def test_it_takes_sentence_vectors(spark, texts):
@@ -107,6 +111,8 @@ def test_it_takes_sentence_vectors(spark, texts):
     assert collected(model.transform(as_ml).drop("embedding")) == answers(expected)
     with pytest.raises(latenta.VectorError):
         model.setParams(vectorsCol=None).transform(rows)
+    distilled = TopicClassifier(n_topics=3, vectorsCol="embedding", distil=True).fit(rows)
+    assert collected(distilled.transform(rows.drop("embedding"))) == answers(distilled.to_local().classify(texts))
 
 
 def test_mistakes_are_caught_on_the_driver(spark, train, fitted):

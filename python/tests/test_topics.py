@@ -1,13 +1,12 @@
-"""Guiding, editing, searching and showing topics."""
+"""Guiding, searching and showing topics."""
 
 import logging
-from datetime import date, timedelta
 from types import MappingProxyType
 
 import numpy as np
-import pandas as pd
 import pytest
 
+import latenta
 from latenta import LatentaWarning, TopicClassifier
 
 SECTIONS = {"sport": ["match", "team"], "health": ["patients", "hospital"], "politics": ["election", "minister"]}
@@ -37,24 +36,24 @@ def test_a_seed_that_never_occurs_is_a_warning(texts):
     assert any("opera" in str(warning.message) and warning.filename == __file__ for warning in caught)
 
 
-def test_a_few_labels_name_the_topics(texts, labels, new_texts, new_labels):
-    some = labels[:40] + [None] * (len(labels) - 40)
-    model = TopicClassifier(use_labels=True).fit(texts, some)
-    assert (
-        np.mean(
-            [
-                row["topic"] == label
-                for row, label in zip(model.classify(new_texts, force=True), new_labels, strict=True)
-            ]
-        )
-        > 0.8
-    )
+def test_the_built_in_sections_need_no_documents(command, new_texts, data, tmp_path):
+    model = TopicClassifier(categories="news").fit()
+    assert model.classify(["The goalkeeper saved a penalty"])[0]["topic"] == "Sport"
+    command("fit", "--categories", "news", "-o", tmp_path / "model")
+    assert TopicClassifier.load(tmp_path / "model").classify(new_texts) == model.classify(new_texts)
+    assert latenta.categories("news") == (data / "sections" / "news.toml").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("none", [-1, np.nan])
-def test_numbers_are_labels_too(texts, labels, none):
-    codes = np.where(np.arange(len(labels)) < 40, pd.factorize(np.array(labels))[0], none)
-    assert sorted(names(TopicClassifier(use_labels=True).fit(texts, codes))) == ["0", "1", "2", "3", "4"]
+def test_subtopics_are_found_by_default_unless_the_topics_are_given(command, data, tickets, tmp_path):
+    def below(topics):
+        return [[subtopic["name"] for subtopic in topic["subtopics"]] for topic in topics]
+
+    found = below(TopicClassifier().fit(tickets["text"]).topics_)
+    assert any(found)
+    assert found == below(command("fit", data / "tickets.csv", "-o", tmp_path / "model"))
+    for params in {"subtopics": "none"}, {"n_topics": 2}:
+        assert not any(below(TopicClassifier(**params).fit(tickets["text"]).topics_))
+    assert any(below(TopicClassifier(2, subtopics="auto").fit(tickets["text"]).topics_))
 
 
 def test_a_subtopic_belongs_to_its_topic(texts):
@@ -62,23 +61,6 @@ def test_a_subtopic_belongs_to_its_topic(texts):
     pairs = {(topic["id"], sub["id"]) for topic in model.topics_ for sub in topic["subtopics"]}
     assert len(pairs) == 4
     assert {(row["topic_id"], row["subtopic_id"]) for row in model.classify(texts, force=True)} == pairs
-
-
-def test_rename_and_merge(model, fitted, new_texts):
-    kept, absorbed = model.classes_[:2]
-    before = model.predict_proba(new_texts)
-    assert model.rename(kept, "Both").merge(kept, absorbed) is model
-    assert (model.n_topics_, names(model)[0]) == (4, "Both")
-    assert model.classes_.tolist() == [id for id in fitted.classes_ if id != absorbed]
-    assert model.predict_proba(new_texts)[:, 0] == pytest.approx(before[:, :2].sum(axis=1), abs=1e-5)
-
-
-def test_an_update_keeps_ids_and_names(model, texts, new_texts):
-    model.rename(model.classes_[0], "First")
-    before = {(topic["id"], topic["name"]) for topic in model.topics_}
-    model.update(texts + new_texts)
-    assert before <= {(change["id"], change["name"]) for change in model.changes_}
-    assert model.summary_["documents"] == 300
 
 
 def test_search_ranks_by_cosine(fitted, new_texts):
@@ -96,17 +78,6 @@ def test_nearest_terms_are_ranked(fitted):
     assert list(similarities) == sorted(similarities, reverse=True)
 
 
-def test_the_report_shows_topics_and_metadata(model, texts, tmp_path):
-    model.rename(model.classes_[0], "Renamed topic")
-    days = [date(2031, 1, 1) + timedelta(index) for index in range(len(texts))]
-    options = {"title": "My news", "titles": ["A headline"] * 240, "urls": ["https://example.org/a"] * 240}
-    page = model.report(texts, dates=days, **options)
-    assert all(part in page for part in ("Renamed topic", "My news", "A headline", "example.org", "2031"))
-    for dates in pd.to_datetime(days), np.array(days, "datetime64[s]"), map(str, days):
-        model.report(texts, tmp_path / "report.html", dates=dates, **options)
-        assert (tmp_path / "report.html").read_text(encoding="utf-8") == page
-
-
 def test_a_notebook_shows_the_topics_as_text(model):
     html = model.rename(model.classes_[0], "<script>")._repr_mimebundle_()["text/html"]
     assert "&lt;script&gt;" in html
@@ -120,3 +91,4 @@ def test_progress_and_notes_are_logged(texts, caplog):
         model = TopicClassifier().fit(texts)
     assert model.notes_
     assert {"finding topics", *model.notes_} <= set(caplog.messages)
+    assert not any("--" in note for note in model.notes_)

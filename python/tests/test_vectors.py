@@ -70,6 +70,28 @@ def test_vectors_are_never_silently_ignored(fitted):
         fitted.predict(["a goal"], vectors=np.ones((1, 8)))
 
 
+def test_distilled_vectors_teach_and_are_not_needed_again(texts, labels, new_texts, new_labels):
+    # The words alone would never put these sections together.
+    def group(labels):
+        return np.isin(labels, ["sport", "business"]).astype(int)
+
+    model = TopicClassifier(2, distil=True)
+    assert model.fit_transform(texts, vectors=np.eye(8)[group(labels)]).shape[0] == len(texts)
+    assert model.evaluate(new_texts, group(new_labels))["forced"]["accuracy"] > 0.8
+
+
+def test_category_examples_need_no_vectors_of_their_own(texts, labels):
+    sections = sorted(set(labels))
+    vectors = np.eye(8)[[sections.index(label) for label in labels]]
+    categories = {label: {"examples": [texts[labels.index(label)]]} for label in sections}
+    model = TopicClassifier(categories=categories).fit(texts, vectors=vectors)
+    assert np.mean([row["topic"] == label for row, label in zip(model.classify(texts, vectors=vectors), labels)]) > 0.9
+
+
+def test_a_model_of_vectors_is_compared_with_one_of_words(fitted, supplied, texts, vectors, groups):
+    assert fitted.evaluate(texts, groups, against=supplied, vectors=vectors)["comparison"]["accuracy"]["against"] > 0.9
+
+
 @pytest.mark.skipif("LATENTA_EMBEDDER" not in os.environ, reason="set LATENTA_EMBEDDER=all-MiniLM-L6-v2 to download it")
 def test_an_embedder_groups_texts_that_share_no_word(tmp_path):
     animals = ["A spaniel barked", "Kittens purr softly", "The pony trotted", "My hamster sleeps", "Puppies chew toys"]

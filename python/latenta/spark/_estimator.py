@@ -28,7 +28,7 @@ class TopicClassifier(
     """Finds the topics of a column of texts from a seeded sample of about `sample_size` rows.
 
     Takes `inputCol`, `labelCol`, `vectorsCol`, `topicCol`, `confidenceCol`, `min_confidence` and `force`, and every
-    parameter of `latenta.TopicClassifier`.
+    parameter of `latenta.TopicClassifier` but `text_fields`.
     """
 
     # A saved pipeline records the class by this name.
@@ -50,10 +50,12 @@ class TopicClassifier(
         ).toArrow()
         labels = sample["label"] if "label" in sample.column_names else None
         vectors = as_matrix(sample["vectors"]) if "vectors" in sample.column_names and len(sample) else None
-        local = latenta.TopicClassifier(**params).fit(sample["text"], labels, vectors=vectors)
+        # Under its own name, which the model remembers.
+        texts = sample.select(["text"]).rename_columns([self.getOrDefault(self.inputCol)])
+        local = latenta.TopicClassifier(**params).fit(texts, labels, vectors=vectors)
         model = TopicClassifierModel.from_local(local)
         self._copyValues(model)
-        return model
+        return model.setParams(vectorsCol=None) if params.get("distil") else model
 
 
 def _sample(rows: DataFrame, size: int, seed: int) -> DataFrame:

@@ -4,12 +4,13 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.json
 from pyspark import Broadcast, SparkContext, TaskContext, ml
 from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLWritable
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
+from pyspark.sql.pandas.types import from_arrow_schema
 
 import latenta
 from latenta import _input
@@ -20,13 +21,21 @@ from latenta.types import Topic
 
 # Parquet and Spark's messages both prefer a large value in pieces.
 _PIECE_BYTES = 4 << 20
-_ANSWER = {"topic": "string", "topic_id": "long", "confidence": "double", "subtopic": "string", "subtopic_id": "long"}
+_CHOICE = pa.struct({"topic": pa.string(), "topic_id": pa.int64(), "confidence": pa.float64()})
+# The type of each kind of field that an answer can have.
+_TYPES = {
+    "Text": pa.string(),
+    "Integer": pa.int64(),
+    "Number": pa.float64(),
+    "Texts": pa.list_(pa.string()),
+    "Choices": pa.list_(_CHOICE),
+}
 
 
 class TopicClassifierModel(ml.Model, SharedParams, MLReadable["TopicClassifierModel"], MLWritable):
-    """Adds the columns `topic`, `topic_id` and `confidence`, and `subtopic` and `subtopic_id` if it has subtopics.
+    """Adds a column for each field of an answer: `topic`, `topic_id`, `confidence`, `reason` and so on.
 
-    A text with no matching topic has null for its topic's name and id.
+    A text with no matching topic has null for its topic's name and id, and a `reason`.
     """
 
     # A saved pipeline records the class by this name.
@@ -59,32 +68,33 @@ class TopicClassifierModel(ml.Model, SharedParams, MLReadable["TopicClassifierMo
         return _Reader(cls)  # type: ignore[arg-type]
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
-        topics, outputs = self.topics, self._outputs(dataset)
+        schema = pa.schema({name: _TYPES[kind] for name, kind in self._model.answer_fields()})
+        outputs = self._outputs(dataset, schema.names)
         options = self.getOrDefault(self.min_confidence), self.getOrDefault(self.force)
         # What is wrong with every row is better said here than in each task's traceback.
         if self._model.needs_vectors() != self.isSet(self.vectorsCol):
             raise VectorError("set vectorsCol if, and only if, the model was fitted on supplied vectors")
         self._model.assign([], *options, None)
-        names = {topic["id"]: topic["name"] for parent in topics for topic in (parent, *parent["subtopics"])}
-        schema = ", ".join(f"{field} {kind}" for field, kind in _ANSWER.items())
-        classify = F.arrow_udf(_classifier(self._broadcast(dataset), names, *options), schema)  # type: ignore[attr-defined]
+        classify = F.arrow_udf(_classifier(self._broadcast(dataset), schema, *options), from_arrow_schema(schema))  # type: ignore[attr-defined]
         answer = classify(*self._inputs(dataset))
         return dataset.withColumns({name: answer[field] for field, name in outputs.items()})
 
-    def _outputs(self, dataset: DataFrame) -> dict[str, str]:
-        """The name of the new column for each field of an answer."""
+    def _outputs(self, dataset: DataFrame, fields: list[str]) -> dict[str, str]:
+        """The name of the new column for each of the `fields` of an answer."""
         topic = self.getOrDefault(self.topicCol)
-        outputs = {"topic": topic, "topic_id": f"{topic}_id", "confidence": self.getOrDefault(self.confidenceCol)}
-        if any(parent["subtopics"] for parent in self.topics):
-            outputs |= {"subtopic": f"sub{topic}", "subtopic_id": f"sub{topic}_id"}
+        chosen = {"topic": topic, "topic_id": f"{topic}_id", "confidence": self.getOrDefault(self.confidenceCol)}
         # Spark would replace a column whose name differs only in case.
-        taken = {name.lower() for name in dataset.columns}
-        for name in outputs.values():
-            if name.lower() in taken:
-                raise InvalidParameterError(
-                    f"the column {name} already exists; set topicCol and confidenceCol to new names"
-                )
+        taken, outputs = {name.lower() for name in dataset.columns}, {}
+        for field in fields:
+            name = chosen.get(field) or field.replace("topic", topic)
+            while name.lower() in taken:
+                if field in chosen:
+                    raise InvalidParameterError(
+                        f"the column {name} already exists; set topicCol and confidenceCol to new names"
+                    )
+                name = f"latenta_{name}"
             taken.add(name.lower())
+            outputs[field] = name
         return outputs
 
     def _broadcast(self, dataset: DataFrame) -> Broadcast[Model]:
@@ -94,24 +104,26 @@ class TopicClassifierModel(ml.Model, SharedParams, MLReadable["TopicClassifierMo
         return self._sent[1]
 
 
-def _classifier(
-    sent: Broadcast[Model], names: dict[int, str], min_confidence: float, force: bool
-) -> Callable[..., Any]:
+def _classifier(sent: Broadcast[Model], schema: pa.Schema, min_confidence: float, force: bool) -> Callable[..., Any]:
     """The function that executors run on each Arrow batch. It holds nothing of the driver's but its arguments."""
-    by_id = pa.array([names.get(topic_id) for topic_id in range(max(names) + 1)], pa.string())
 
     def classify(*columns: pa.Array) -> pa.Array:
         model, task = sent.value, TaskContext.get()
         texts, *vectors = columns
         batches = _input.batches(texts, as_matrix(vectors[0]) if vectors else None, model)
         # Spark has given the executor's other cores to other tasks.
-        found, subtopics, confidence, _ = model.assign(batches, min_confidence, force, task.cpus() if task else None)
-        topic_id, subtopic_id = (pa.array(ids, mask=ids < 0) for ids in (found, subtopics))
-        rounded = pa.array(confidence.astype(np.float64).round(4))
-        fields = [by_id.take(topic_id), topic_id, rounded, by_id.take(subtopic_id), subtopic_id]
-        return pa.StructArray.from_arrays(fields, list(_ANSWER))
+        lines = model.classify_to_lines(batches, min_confidence, force, task.cpus() if task else None)
+        return _as_struct(lines, schema)
 
     return classify
+
+
+def _as_struct(lines: bytes, schema: pa.Schema) -> pa.Array:
+    """Arrow reads JSON Lines without making a Python object of any value."""
+    if not lines:
+        return pa.array([], pa.struct(schema))
+    reading, parsing = pyarrow.json.ReadOptions(use_threads=False), pyarrow.json.ParseOptions(explicit_schema=schema)
+    return pyarrow.json.read_json(pa.BufferReader(lines), reading, parsing).to_struct_array().combine_chunks()
 
 
 class _Writer(DefaultParamsWriter):

@@ -2,33 +2,28 @@
 
 mod steps;
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use latenta::atomic::AtomicFile;
-use latenta::evaluate::Evaluator;
-use latenta::report::Report;
 use latenta::search::{self, Search};
-use latenta::{ClassifyOptions, Document, Error, Fitted, Note, UpdateOptions};
+use latenta::{Answer, ClassifyOptions, Document};
 use numpy::{IntoPyArray, PyArray1};
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyList, PyType};
+use pyo3::types::{PyBytes, PyList, PyType};
 
 use crate::error::Result;
 use crate::threads::{pool, released, watched};
-use crate::{batch, json, params};
+use crate::{json, params};
+pub use steps::Steps;
 
-type Any<'py> = Bound<'py, PyAny>;
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
-/// A new model, its notes, each with whether it is a warning, and what became of each topic.
-type Outcome<'py> = (Model, Vec<(String, bool)>, Any<'py>);
+pub type Any<'py> = Bound<'py, PyAny>;
+pub type Array<'py, T> = Bound<'py, PyArray1<T>>;
 /// Topic ids, subtopic ids, confidences and similarities.
 type Assigned<'py> = (Array<'py, i64>, Array<'py, i64>, Array<'py, f32>, Array<'py, f32>);
 
 /// The engine's model. `latenta/_latenta.pyi` describes its methods.
 #[pyclass(frozen, module = "latenta._latenta")]
-pub struct Model(Arc<latenta::Model>);
+pub struct Model(pub Arc<latenta::Model>);
 
 #[pymethods]
 impl Model {
@@ -37,12 +32,12 @@ impl Model {
         Ok(Self(Arc::new(released(py, pool(py, None)?, || latenta::Model::from_bytes(data))?)))
     }
 
-    fn __bytes__<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {
-        PyBytes::new(py, &py.detach(|| self.0.to_bytes()))
+    fn __bytes__<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &released(py, pool(py, None)?, || self.0.to_bytes())))
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Bound<'py, PyBytes>,)) {
-        (py.get_type::<Self>(), (self.__bytes__(py),))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Bound<'py, PyType>, (Bound<'py, PyBytes>,))> {
+        Ok((py.get_type::<Self>(), (self.__bytes__(py)?,)))
     }
 
     #[staticmethod]
@@ -55,35 +50,41 @@ impl Model {
     }
 
     fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
-        Ok(py.detach(|| self.0.save(path))?)
+        Ok(released(py, pool(py, None)?, || self.0.save(path))?)
     }
 
-    #[staticmethod]
-    fn fit<'py>(batches: &Any<'py>, params: &Bound<'py, PyDict>, threads: Option<i64>) -> Result<Outcome<'py>> {
-        let py = batches.py();
-        let (params, pool) = (params::from_keywords(params)?, pool(py, threads)?);
-        let corpus = batch::corpus(batches)?;
-        outcome(py, watched(py, pool, move |progress| params.fit_corpus(&corpus, progress))?)
+    fn renamed(&self, py: Python<'_>, topic_id: u32, name: &str) -> Result<Self> {
+        self.edited(py, |model| model.rename(topic_id, name))
     }
 
-    fn update<'py>(
-        &self,
-        batches: &Any<'py>,
-        prune: bool,
-        use_labels: bool,
-        threads: Option<i64>,
-    ) -> Result<Outcome<'py>> {
-        let (py, model, options) = (batches.py(), Arc::clone(&self.0), UpdateOptions { prune, use_labels });
-        let (pool, corpus) = (pool(py, threads)?, batch::corpus(batches)?);
-        outcome(py, watched(py, pool, move |progress| model.update(&corpus, options, progress))?)
+    fn merged(&self, py: Python<'_>, topic_ids: Vec<u32>) -> Result<Self> {
+        self.edited(py, |model| model.merge(&topic_ids))
     }
 
-    fn renamed(&self, topic_id: u32, name: &str) -> Result<Self> {
-        self.edited(|model| model.rename(topic_id, name))
+    fn split(&self, py: Python<'_>, topic_id: u32) -> Result<Self> {
+        self.edited(py, |model| model.split(topic_id).map(drop))
     }
 
-    fn merged(&self, topic_ids: Vec<u32>) -> Result<Self> {
-        self.edited(|model| model.merge(&topic_ids))
+    fn dropped(&self, py: Python<'_>, topic_id: u32) -> Result<Self> {
+        self.edited(py, |model| model.drop_topic(topic_id))
+    }
+
+    fn with_words(&self, py: Python<'_>, topic_id: u32, words: Vec<String>) -> Result<Self> {
+        self.edited(py, |model| model.add_words(topic_id, words))
+    }
+
+    fn lookalikes(&self) -> Vec<(u32, u32, f32)> {
+        self.0.lookalikes()
+    }
+
+    fn text_fields(&self) -> Vec<String> {
+        self.0.text_fields().to_vec()
+    }
+
+    fn answer_fields(&self) -> Vec<(&'static str, String)> {
+        let (has_subtopics, options) = (self.0.has_subtopics(), ClassifyOptions::default());
+        let fields = Answer::FIELDS.iter().filter(|field| field.presence.is_possible(has_subtopics, &options));
+        fields.map(|field| (field.name, format!("{:?}", field.kind))).collect()
     }
 
     fn params<'py>(&self, py: Python<'py>) -> Result<Any<'py>> {
@@ -115,11 +116,14 @@ impl Model {
     ) -> Result<Assigned<'py>> {
         let (py, options) = (batches.py(), ClassifyOptions { min_confidence, force, ..Default::default() });
         options.check()?;
-        let id = |id: Option<u32>| id.map_or(-1, i64::from);
         let mut columns: (Vec<_>, Vec<_>, Vec<_>, Vec<_>) = Default::default();
-        self.in_steps(batches, threads, |step| {
+        Steps::new(py, &[self], threads)?.classify(batches, |step| {
             let answers = self.0.classify_batch(step.texts, &options)?;
-            columns.extend(answers.iter().map(|a| (id(a.topic_id), id(a.subtopic_id), a.confidence, a.similarity)));
+            columns.extend(
+                answers
+                    .iter()
+                    .map(|a| (id_in_array(a.topic_id), id_in_array(a.subtopic_id), a.confidence, a.similarity)),
+            );
             Ok(())
         })?;
         Ok((
@@ -139,36 +143,57 @@ impl Model {
         explain: bool,
         threads: Option<i64>,
     ) -> Result<Bound<'py, PyList>> {
-        let (options, mut parts) = (ClassifyOptions { top, min_confidence, force, explain }, Vec::new());
+        let options = ClassifyOptions { top, min_confidence, force, explain };
         options.check()?;
-        self.in_steps(batches, threads, |step| {
+        let mut parts = Vec::new();
+        Steps::new(batches.py(), &[self], threads)?.classify(batches, |step| {
             parts.push(json::to_text(&self.0.classify_batch(step.texts, &options)?)?);
             Ok(())
         })?;
-        let rows = PyList::empty(batches.py());
-        for part in parts {
-            rows.call_method1("extend", (json::parse(batches.py(), &part)?,))?;
-            batches.py().check_signals()?;
-        }
-        Ok(rows)
+        json::concatenate(batches.py(), parts)
+    }
+
+    fn classify_to_lines<'py>(
+        &self,
+        batches: &Any<'py>,
+        min_confidence: f32,
+        force: bool,
+        threads: Option<i64>,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let (options, mut lines) = (ClassifyOptions { min_confidence, force, ..Default::default() }, Vec::new());
+        options.check()?;
+        Steps::new(batches.py(), &[self], threads)?.classify(batches, |step| {
+            self.0
+                .classify_batch(step.texts, &options)?
+                .iter()
+                .try_for_each(|answer| json::write_line(&mut lines, answer))
+        })?;
+        Ok(PyBytes::new(batches.py(), &lines))
+    }
+
+    fn mix<'py>(
+        &self,
+        batches: &Any<'py>,
+        min_confidence: f32,
+        force: bool,
+        threads: Option<i64>,
+    ) -> Result<Bound<'py, PyList>> {
+        let (options, mut parts) = (ClassifyOptions { min_confidence, force, ..Default::default() }, Vec::new());
+        options.check()?;
+        Steps::new(batches.py(), &[self], threads)?.run(batches, |step| {
+            parts.push(json::to_text(&self.0.mix(step.texts, &options)?)?);
+            Ok(())
+        })?;
+        json::concatenate(batches.py(), parts)
     }
 
     fn probabilities<'py>(&self, batches: &Any<'py>, threads: Option<i64>) -> Result<Any<'py>> {
-        self.matrix(batches, threads, self.0.topics().len(), |texts| self.0.probabilities(texts))
+        Steps::new(batches.py(), &[self], threads)?
+            .matrix(batches, self.0.topics().len(), |texts| self.0.probabilities(texts))
     }
 
     fn vectors<'py>(&self, batches: &Any<'py>, threads: Option<i64>) -> Result<Any<'py>> {
-        self.matrix(batches, threads, self.0.dims(), |texts| self.0.vectors(texts))
-    }
-
-    fn evaluate<'py>(&self, batches: &Any<'py>, min_confidence: f32, threads: Option<i64>) -> Result<Any<'py>> {
-        let (options, mut evaluator) = (ClassifyOptions { min_confidence, ..Default::default() }, Evaluator::default());
-        self.in_steps(batches, threads, |step| {
-            self.0.evaluate_batch(&step.documents(), &options, &mut evaluator)?;
-            Ok(())
-        })?;
-        let evaluation = evaluator.finish(self.0.topics().iter().map(|topic| &topic.name)).map_err(Error::from)?;
-        json::to_python(batches.py(), &evaluation)
+        Steps::new(batches.py(), &[self], threads)?.matrix(batches, self.0.dims(), |texts| self.0.vectors(texts))
     }
 
     fn search(
@@ -180,8 +205,9 @@ impl Model {
         threads: Option<i64>,
     ) -> Result<Vec<(String, f32, String)>> {
         let (py, query) = (batches.py(), Document { vector, ..Document::new("", query) });
-        let mut search = released(py, self.ready(py, threads)?, || Search::new(&self.0, query, top))?;
-        self.in_steps(batches, threads, |step| Ok(search.add(&step.documents())?))?;
+        let steps = Steps::new(py, &[self], threads)?;
+        let mut search = released(py, steps.pool, || Search::new(&self.0, query, top))?;
+        steps.run(batches, |step| Ok(search.add(&step.documents())?))?;
         Ok(search.finish()?.into_iter().map(|hit| (hit.item.id, hit.similarity, hit.item.text)).collect())
     }
 
@@ -189,36 +215,23 @@ impl Model {
         let hits = released(py, pool(py, threads)?, || search::nearest_terms(&self.0, query, top))?;
         Ok(hits.into_iter().map(|hit| (hit.item, hit.similarity)).collect())
     }
-
-    fn report(
-        &self,
-        batches: &Any<'_>,
-        title: Option<String>,
-        path: Option<PathBuf>,
-        threads: Option<i64>,
-    ) -> Result<String> {
-        let py = batches.py();
-        let mut report = title.into_iter().fold(Report::new(&self.0), Report::title);
-        self.in_steps(batches, threads, |step| Ok(report.add(&step.documents())?))?;
-        let page = released(py, pool(py, threads)?, || report.finish())?;
-        if let Some(path) = path {
-            let write = |mut file: AtomicFile| file.write_all(page.as_bytes()).and_then(|()| file.commit());
-            AtomicFile::create(&path).and_then(write).map_err(|cause| Error::Io { action: "write", path, cause })?;
-        }
-        Ok(page)
-    }
 }
 
 impl Model {
-    fn edited(&self, edit: impl FnOnce(&mut latenta::Model) -> latenta::Result<()>) -> Result<Self> {
-        let mut model = latenta::Model::clone(&self.0);
-        edit(&mut model)?;
-        Ok(Self(Arc::new(model)))
+    fn edited(
+        &self,
+        py: Python<'_>,
+        edit: impl FnOnce(&mut latenta::Model) -> latenta::Result<()> + Send,
+    ) -> Result<Self> {
+        released(py, pool(py, None)?, || {
+            let mut model = latenta::Model::clone(&self.0);
+            edit(&mut model)?;
+            Ok(Self(Arc::new(model)))
+        })
     }
 }
 
-fn outcome(py: Python<'_>, fitted: Fitted) -> Result<Outcome<'_>> {
-    // These say that something the caller asked for had no effect.
-    let note = |note: &Note| (note.to_string(), matches!(note, Note::UnusedSeed { .. } | Note::EmptyCategory(_)));
-    Ok((Model(Arc::new(fitted.model)), fitted.notes.iter().map(note).collect(), json::to_python(py, &fitted.changes)?))
+/// An array has -1 for no topic.
+pub fn id_in_array(id: Option<u32>) -> i64 {
+    id.map_or(-1, i64::from)
 }

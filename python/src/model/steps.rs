@@ -17,53 +17,59 @@ use crate::threads::{pool, released, watched};
 const STEP_BYTES: usize = 16 << 20;
 const STEP_EMBEDDINGS: usize = 32;
 
-impl Model {
-    /// The pool to classify on, once any embedder is loaded, which may take a download.
-    pub(super) fn ready(&self, py: Python<'_>, threads: Option<i64>) -> Result<&'static ThreadPool> {
-        let pool = pool(py, threads)?;
-        if self.0.embedder().is_some() {
-            let model = Arc::clone(&self.0);
-            watched(py, pool, move |progress| model.load_embedder(None, progress))?;
+/// Where and in what portions an input is read.
+pub struct Steps {
+    pub pool: &'static ThreadPool,
+    embeds: bool,
+}
+
+impl Steps {
+    /// Loads any embedder of the `models`, which may take a download.
+    pub fn new(py: Python<'_>, models: &[&Model], threads: Option<i64>) -> Result<Self> {
+        let mut steps = Self { pool: pool(py, threads)?, embeds: false };
+        for model in models.iter().filter(|model| model.0.embedder().is_some()) {
+            let model = Arc::clone(&model.0);
+            watched(py, steps.pool, move |progress| model.load_embedder(None, progress))?;
+            steps.embeds = true;
         }
-        Ok(pool)
+        Ok(steps)
     }
 
     /// Calls `visit`, without the GIL, on all of `batches` in order.
-    pub(super) fn in_steps(
-        &self,
-        batches: &Any<'_>,
-        threads: Option<i64>,
-        mut visit: impl FnMut(Batch) -> Result<()> + Send,
-    ) -> Result<()> {
-        let (py, embeds) = (batches.py(), self.0.embedder().is_some());
-        let pool = self.ready(py, threads)?;
-        batch::for_each(batches, |batch| {
-            // The engine takes a single text on the calling thread, and waking another would cost more than the text.
-            if batch.texts.len() == 1 && !embeds {
-                return py.detach(|| visit(batch));
-            }
-            let bytes: usize = batch.texts.iter().map(|text| text.text().len()).sum();
-            let each = if embeds { STEP_EMBEDDINGS } else { STEP_BYTES / (bytes / batch.texts.len().max(1) + 1) + 1 };
-            batch.split(each.saturating_mul(pool.current_num_threads())).try_for_each(|step| {
-                py.check_signals()?;
-                released(py, pool, || visit(step))
-            })
+    pub fn run(&self, batches: &Any<'_>, mut visit: impl FnMut(Batch) -> Result<()> + Send) -> Result<()> {
+        batch::for_each(batches, |batch| self.divide(batches.py(), batch, &mut visit))
+    }
+
+    /// Like [`run`](Self::run), for a `visit` that only classifies its texts. The engine does that for a single text on
+    /// the calling thread, and waking another would cost more than the text.
+    pub fn classify(&self, batches: &Any<'_>, mut visit: impl FnMut(Batch) -> Result<()> + Send) -> Result<()> {
+        batch::for_each(batches, |batch| match batch.texts {
+            [_] if !self.embeds => batches.py().detach(|| visit(batch)),
+            _ => self.divide(batches.py(), batch, &mut visit),
         })
     }
 
     /// The `rows` of all texts, as one array.
-    pub(super) fn matrix<'py>(
+    pub fn matrix<'py>(
         &self,
         batches: &Any<'py>,
-        threads: Option<i64>,
         width: usize,
         rows: impl Fn(&[Text]) -> latenta::Result<Array2<f32>> + Sync,
     ) -> Result<Any<'py>> {
         let mut values = Vec::new();
-        self.in_steps(batches, threads, |step| {
+        self.classify(batches, |step| {
             values.append(&mut rows(step.texts)?.into_raw_vec_and_offset().0);
             Ok(())
         })?;
         Ok(values.into_pyarray(batches.py()).call_method1("reshape", (-1, width))?)
+    }
+
+    fn divide(&self, py: Python<'_>, batch: Batch, visit: &mut (impl FnMut(Batch) -> Result<()> + Send)) -> Result<()> {
+        let bytes: usize = batch.texts.iter().map(|text| text.text().len()).sum();
+        let each = if self.embeds { STEP_EMBEDDINGS } else { STEP_BYTES / (bytes / batch.texts.len().max(1) + 1) + 1 };
+        batch.split(each.saturating_mul(self.pool.current_num_threads())).try_for_each(|step| {
+            py.check_signals()?;
+            released(py, self.pool, || visit(step))
+        })
     }
 }
