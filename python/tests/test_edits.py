@@ -60,6 +60,7 @@ def test_lookalikes_are_the_command_s(command, texts, tmp_path):
     model = TopicClassifier(2).fit([text + ending for text in texts[:60] for ending in ("", " again")])
     model.split(model.classes_[0], texts, n_topics=4).save(tmp_path / "model")
     rows = command("topics", "lookalikes", "-m", tmp_path / "model")
+    assert rows
     assert model.lookalikes() == [(row["id"], row["other_id"], round(row["similarity"], 4)) for row in rows]
 
 
