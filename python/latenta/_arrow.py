@@ -33,11 +33,16 @@ def pieces(column: Any, size: int) -> Iterator[tuple[Any, int]]:
     for chunk in column.chunks:
         for start in range(0, len(chunk), size):
             piece = chunk.slice(start, size)
-            yield _buffers(piece), len(piece)
+            yield buffers(piece), len(piece)
 
 
-def _buffers(array: Any) -> Any:
-    if array.type not in ("string", "large_string", "string_view"):
+def holds_strings(column: Any) -> bool:
+    return column.type in ("string", "large_string", "string_view")
+
+
+def buffers(array: Any) -> Any:
+    """The buffers of an array of strings, with nulls as empty ones; the items of any other array."""
+    if not holds_strings(array):
         return array.to_pylist()
     if array.null_count:
         # Anything may lie under a null.

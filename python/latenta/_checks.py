@@ -22,7 +22,8 @@ def topic_id(value: int) -> int:
 def pair(name: str, value: Iterable[Any] | None) -> list[str] | None:
     if value is None:
         return None
-    sides = [] if isinstance(value, str) else [str(side) for side in value]
+    # A day may come as a datetime.
+    sides = [] if isinstance(value, str) else [str(side).removesuffix(" 00:00:00") for side in value]
     if len(sides) != 2:
         raise InvalidParameterError(f"{name} is {value!r}; it must be two periods or groups")
     return sides

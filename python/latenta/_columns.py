@@ -1,13 +1,14 @@
 """What is known about the texts, such as their ids, labels and dates, as cells for the engine."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import date, datetime, time, timezone
+from datetime import datetime, timezone
+from itertools import islice
 from math import floor
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from latenta import _arrow
 from latenta.errors import InvalidParameterError, LabelError
 
 
@@ -17,8 +18,8 @@ class _Table(Protocol):
 
 
 Column: TypeAlias = Iterable[Any] | _Table
-# The engine spells the items as text. An array holds dates, in seconds.
-Cells: TypeAlias = Iterator[Any] | NDArray[np.int64]
+# An iterator of items that the engine spells as text, an Arrow column of strings, or an array of dates in seconds.
+Cells: TypeAlias = Any
 Labels: TypeAlias = Mapping[Any, Any] | Iterable[Mapping[str, Any]] | _Table
 # Ids, and their labels.
 Sheet: TypeAlias = tuple[list[Any], list[Any]]
@@ -65,33 +66,45 @@ def items(column: Any) -> Iterator[Any]:
     column = one_column(column)
     if hasattr(column, "iloc"):
         column = column.to_numpy(object)
+    converter = next((name for name in ("to_pylist", "to_list", "tolist") if hasattr(column, name)), None)
     # NumPy would turn its times into numbers.
-    if isinstance(column, np.ndarray) and column.dtype.kind == "M":
-        return iter(column)
-    for name in "to_pylist", "to_list", "tolist":
-        if hasattr(column, name):
-            return iter(getattr(column, name)())
-    return iter(column)
+    is_times = isinstance(column, np.ndarray) and column.dtype.kind == "M"
+    whole: Iterable[Any] = column if converter is None or is_times else getattr(column, converter)()
+    return iter(whole)
 
 
-def cells(table: Any, column: Column | None) -> Cells | None:
+def cells(table: Any, column: Column | None) -> Cells:
     """The cells of a column, or of the `table`'s column of that name."""
-    return None if column is None else items(select(table, column))
+    return None if column is None else as_cells(select(table, column))
 
 
-def partial_labels(table: Any, column: Column | None) -> Cells | None:
+def as_cells(column: Any) -> Cells:
+    arrow = _arrow.as_arrow(one_column(column))
+    return arrow if arrow is not None and _arrow.holds_strings(arrow) else items(column)
+
+
+def take(name: str, cells: Cells, start: int, end: int) -> Any:
+    """The next cells, from `start` to `end`, as a list, an array of seconds or Arrow's buffers."""
+    found = list(islice(cells, end - start)) if isinstance(cells, Iterator) else cells[start:end]
+    if len(found) < end - start:
+        raise ValueError(f"there are more texts than the {start + len(found)} {name}; give one for each text")
+    return found if isinstance(found, (list, np.ndarray)) else _arrow.buffers(found.combine_chunks())
+
+
+def partial_labels(table: Any, column: Column | None) -> Cells:
     """Like `cells`, but -1 is no label, as in scikit-learn's semi-supervised estimators."""
-    return None if column is None else _without_minus_one(items(select(table, column)))
+    found = cells(table, column)
+    return _without_minus_one(found) if isinstance(found, Iterator) else found
 
 
-def dates(table: Any, column: Column | None) -> Cells | None:
+def dates(table: Any, column: Column | None) -> Cells:
     """Like `cells`, without making an object of each item in a column whose type is a date or time."""
     if column is None:
         return None
     given = one_column(select(table, column))
     kind = str(given.dtype if hasattr(given, "dtype") else getattr(given, "type", "")).lower()
     if not kind.startswith(("date", "timestamp")):
-        return items(given)
+        return as_cells(given)
     if kind.endswith("[pyarrow]"):
         given = given.array.__arrow_array__()
     return np.asarray(given, "datetime64[s]").view(np.int64)
@@ -119,35 +132,14 @@ def sheet(labels: Any, texts: Any, ids: Column | None) -> Sheet | None:
     return list(keys), list(_without_minus_one(names))
 
 
-def as_cell(item: object) -> str | float | None:
-    """An item of another type than these, as one of them. The engine calls this."""
-    if is_missing(item):
-        return None
-    return float(item) if isinstance(item, np.floating) else str(item)
-
-
-def as_seconds(item: Any) -> int | None:
-    """A date that the engine could not read, in seconds since 1970. Without an offset it is in UTC."""
-    if isinstance(item, np.datetime64):
-        item = item.astype("datetime64[s]").item()
-    if is_missing(item) or (isinstance(item, str) and not item.strip()):
-        return None
-    if not isinstance(item, date):
-        try:
-            item = datetime.fromisoformat(str(item))
-        except ValueError:
-            raise ValueError(
-                f"{item!r} is ambiguous or not a date; write it as 2024-03-31, or use pandas.to_datetime"
-            ) from None
-    moment = item if isinstance(item, datetime) else datetime.combine(item, time())
+def as_seconds(text: str) -> int:
+    """A date that the engine could not read, such as one out of its range, in seconds since 1970. It calls this."""
+    try:
+        moment = datetime.fromisoformat(text)
+    except ValueError:
+        remedy = "write it as 2024-03-31, or use pandas.to_datetime"
+        raise ValueError(f"{text!r} is ambiguous or not a date; {remedy}") from None
     return floor((moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)).timestamp())
-
-
-def is_missing(item: object) -> bool:
-    # By name, so as not to import pandas for its NA and NaT.
-    if item is None or type(item).__name__ in ("NAType", "NaTType"):
-        return True
-    return isinstance(item, (float, np.floating, np.datetime64)) and bool(item != item)
 
 
 def _without_minus_one(labels: Iterator[Any]) -> Iterator[Any]:

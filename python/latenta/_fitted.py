@@ -106,7 +106,7 @@ class FittedTopics:
             raise NotFittedError("this TopicClassifier is not fitted yet; call fit, or TopicClassifier.load")
         return self._model
 
-    def _batches(self, X: Column, vectors: ArrayLike | None, **metadata: Cells | None) -> Iterator[Batch]:
+    def _batches(self, X: Column, vectors: ArrayLike | None, **metadata: Cells) -> Iterator[Batch]:
         return _input.batches(X, vectors, self._fitted(), self.text_fields_, **metadata)
 
     def _adopt(self: Self, model: Model) -> Self:

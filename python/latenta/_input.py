@@ -19,11 +19,11 @@ BATCH_SIZE = 8192
 Path: TypeAlias = str | os.PathLike[str]
 Fields: TypeAlias = str | Iterable[str]
 # Texts as a list, as Arrow's buffers or as a dict of columns to join; their sentence vectors; and their metadata.
-Batch: TypeAlias = tuple[Any, NDArray[np.float32] | None, dict[str, list[Any] | NDArray[np.int64]]]
+Batch: TypeAlias = tuple[Any, NDArray[np.float32] | None, dict[str, Any]]
 
 
 def batches(
-    texts: Column, vectors: ArrayLike | None, model: Model | None, fields: Sequence[str] = (), **metadata: Cells | None
+    texts: Column, vectors: ArrayLike | None, model: Model | None, fields: Sequence[str] = (), **metadata: Cells
 ) -> Iterator[Batch]:
     """The `texts`, or a table's `fields`, with their vectors and metadata, for `model` or for a new one."""
     matrix = as_matrix(vectors, model)
@@ -32,11 +32,11 @@ def batches(
     for piece, length in _pieces(texts, fields):
         start, end = end, end + length
         rows = None if matrix is None else _finite_rows(matrix, start, end)
-        yield piece, rows, {name: _take(name, cells, start, end) for name, cells in columns.items()}
+        yield piece, rows, {name: _columns.take(name, cells, start, end) for name, cells in columns.items()}
     if matrix is not None and len(matrix) > end:
         raise VectorError(f"there are {len(matrix)} vectors for {end} texts; give one for each text")
     for name, cells in columns.items():
-        for _ in cells[end:] if isinstance(cells, np.ndarray) else cells:
+        for _ in cells if isinstance(cells, Iterator) else cells[end:]:
             raise ValueError(f"there are more {name} than the {end} texts; give one for each text")
 
 
@@ -49,7 +49,7 @@ def fields_to_read(texts: Column, text_fields: Fields | None) -> list[str]:
 
 def as_text(item: object, position: int) -> str:
     """The text of an item that is no string. The engine calls this."""
-    if _columns.is_missing(item):
+    if _is_missing(item):
         return ""
     remedy = "decode it" if isinstance(item, bytes) else "give each document as one string"
     raise TypeError(f"document {position} is of type {type(item).__name__}, not str; {remedy}")
@@ -92,7 +92,7 @@ def _pieces(texts: Any, fields: Sequence[str]) -> Iterator[tuple[Any, int]]:
                     f"the table has the columns {listed}; select one, as in frame['text'], or set text_fields"
                 )
             if len(fields) > 1:
-                yield from _rows({name: _columns.items(_columns.select(texts, name)) for name in fields}, len(texts))
+                yield from _rows({name: _columns.cells(texts, name) for name in fields}, len(texts))
                 return
             texts = _columns.select(texts, fields[0])
         texts = _columns.one_column(texts)
@@ -104,19 +104,10 @@ def _pieces(texts: Any, fields: Sequence[str]) -> Iterator[tuple[Any, int]]:
         yield piece, len(piece)
 
 
-def _rows(columns: dict[str, Iterator[Any]], length: int) -> Iterator[tuple[Any, int]]:
+def _rows(columns: dict[str, Cells], length: int) -> Iterator[tuple[Any, int]]:
     for start in range(0, length, BATCH_SIZE):
-        yield (
-            {name: list(islice(cells, BATCH_SIZE)) for name, cells in columns.items()},
-            min(BATCH_SIZE, length - start),
-        )
-
-
-def _take(name: str, cells: Cells, start: int, end: int) -> list[Any] | NDArray[np.int64]:
-    found = cells[start:end] if isinstance(cells, np.ndarray) else list(islice(cells, end - start))
-    if len(found) < end - start:
-        raise ValueError(f"there are more texts than the {start + len(found)} {name}; give one for each text")
-    return found
+        end = min(start + BATCH_SIZE, length)
+        yield {name: _columns.take(name, cells, start, end) for name, cells in columns.items()}, end - start
 
 
 def _finite_rows(matrix: NDArray[Any], start: int, end: int) -> NDArray[np.float32]:
@@ -128,3 +119,10 @@ def _finite_rows(matrix: NDArray[Any], start: int, end: int) -> NDArray[np.float
             f"vector {start + finite.argmin()} holds NaN or infinity; give zeros for a text that has none"
         )
     return rows
+
+
+def _is_missing(item: object) -> bool:
+    # By name, so as not to import pandas for its NA and NaT.
+    if item is None or type(item).__name__ in ("NAType", "NaTType"):
+        return True
+    return isinstance(item, (float, np.floating, np.datetime64)) and bool(item != item)

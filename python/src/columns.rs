@@ -1,11 +1,15 @@
-//! What is known about a batch's texts, as `latenta._columns` gives it. Only a cell of an unusual type calls back into Python.
+//! What is known about a batch's texts, as `latenta._columns` gives it.
 
 use jiff::Timestamp;
 use latenta::input::parse_date;
 use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PyString};
+
+use crate::arrow::Strings;
+
+/// How the missing values of NumPy and pandas print.
+const MISSING: [&str; 3] = ["nan", "NaT", "<NA>"];
 
 pub type Cells = Vec<Option<String>>;
 
@@ -37,10 +41,14 @@ impl Columns {
     }
 }
 
-/// The items of a list as a file would spell them, with none for a missing value.
+/// The items of a list or of Arrow's buffers as a file would spell them, with none for a missing or empty one.
 #[pyfunction]
 pub fn cells(column: &Bound<'_, PyAny>) -> PyResult<Cells> {
-    column.cast::<PyList>()?.iter().map(|item| cell(&item)).collect()
+    let filled = |text: String| (!text.is_empty()).then_some(text);
+    match column.cast::<PyList>() {
+        Ok(items) => items.iter().map(|item| Ok(cell(&item)?.and_then(filled))).collect(),
+        Err(_) => Ok(column.extract::<Strings>()?.texts()?.into_iter().map(|text| filled(text.into_owned())).collect()),
+    }
 }
 
 fn cell(item: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
@@ -53,7 +61,9 @@ fn cell(item: &Bound<'_, PyAny>) -> PyResult<Option<String>> {
     } else if let Ok(number) = item.cast::<PyFloat>() {
         Ok(spelled(number.value()))
     } else {
-        cell(&ask(item, "as_cell")?)
+        let text = item.str()?;
+        let text = text.to_string_lossy();
+        Ok((!MISSING.contains(&&*text)).then(|| text.strip_suffix(".0").unwrap_or(&text).to_owned()))
     }
 }
 
@@ -64,25 +74,17 @@ fn spelled(number: f64) -> Option<String> {
     (!number.is_nan()).then(|| if is_narrow { (number as f32).to_string() } else { number.to_string() })
 }
 
-/// From an array of seconds, in which NumPy's NaT is out of range, or from a list of anything.
+/// From an array of seconds, in which NumPy's NaT is out of range, or from any other cells.
 fn dates(column: &Bound<'_, PyAny>) -> PyResult<Vec<Option<Timestamp>>> {
     let moment = |second: i64| Timestamp::from_second(second).ok();
-    let Ok(items) = column.cast::<PyList>() else {
-        return Ok(column.extract::<PyReadonlyArray1<i64>>()?.as_array().iter().copied().map(moment).collect());
+    if let Ok(seconds) = column.extract::<PyReadonlyArray1<i64>>() {
+        return Ok(seconds.as_array().iter().copied().map(moment).collect());
+    }
+    let ask_python =
+        |text: &str| column.py().import("latenta._columns")?.call_method1("as_seconds", (text,))?.extract();
+    let date = |text: Option<String>| match text.as_deref().map(str::trim) {
+        None | Some("") => Ok(None),
+        Some(text) => parse_date(text).map_or_else(|| ask_python(text).map(moment), |date| Ok(Some(date))),
     };
-    let date = |item: Bound<'_, PyAny>| match item
-        .cast::<PyString>()
-        .ok()
-        .and_then(|text| parse_date(&text.to_string_lossy()))
-    {
-        Some(date) => Ok(Some(date)),
-        None => Ok(ask(&item, "as_seconds")?.extract::<Option<i64>>()?.and_then(moment)),
-    };
-    items.iter().map(date).collect()
-}
-
-fn ask<'py>(item: &Bound<'py, PyAny>, function: &str) -> PyResult<Bound<'py, PyAny>> {
-    static MODULE: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    let module = MODULE.get_or_try_init(item.py(), || item.py().import("latenta._columns").map(Bound::unbind))?;
-    module.bind(item.py()).call_method1(function, (item,))
+    cells(column)?.into_iter().map(date).collect()
 }

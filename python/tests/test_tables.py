@@ -84,6 +84,12 @@ def test_dates_are_read_in_utc(fitted, column, hour):
     assert {row["period"] for row in rows} == {f"2031-01-01T{hour}", None}
 
 
+@pytest.mark.filterwarnings("ignore:1 of 3 documents have")
+def test_years_are_dates_and_the_last_day_is_none(fitted):
+    rows = fitted.trends(["goal"] * 3, dates=[2030, 2031.0, date.max], period="year")["rows"]
+    assert {row["period"] for row in rows} == {"2030", "2031", None}
+
+
 def test_an_ambiguous_date_is_refused(fitted):
     with pytest.raises(ValueError, match="'01/02/2031' is ambiguous"):
         fitted.trends(["goal"], dates=["01/02/2031"])
@@ -97,6 +103,8 @@ def test_an_ambiguous_date_is_refused(fitted):
         (pl.Series([4.1, 2, None], dtype=pl.Float32), {"4.1", "2", None}),
         (pd.Series(["a", "b", None], dtype="category"), {"a", "b", None}),
         (np.array([True, False, True]), {"True", "False"}),
+        (pl.Series(["x", "a", "b", None])[1:], {"a", "b", None}),
+        (pa.chunked_array([["a"], [], ["b", None]], pa.string()), {"a", "b", None}),
         (pa.array(["a", "b", None]), {"a", "b", None}),
         ([np.int8(1), np.float32(0.1), pd.NA], {"1", "0.1", None}),
     ],
