@@ -168,6 +168,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         "{} was edited during the fit, and is left as it is; give -o another name, or fit again with --overwrite",
         args.output.display()
     );
+    super::library::warn_of_detached_corrections(&fitted.model, &args.output, &args.inputs, context);
     args.extras.save_with(&fitted, lock, corpus, &args.inputs, context)?;
     super::topics::print(&fitted.topics, context)?;
     super::saving::tell(&fitted, &args.output, context);

@@ -14,7 +14,10 @@ use crate::input::{InputOptions, Reader};
 use crate::search::{Search, nearest_terms};
 use crate::{Document, excerpt};
 
-/// Rank documents by how near they are in meaning to a query
+pub(super) const NOTHING_NEAR: &str =
+    "no document has all the words, and none is near in meaning; these are only the least far";
+
+/// Find the documents that have the words of a query, and those nearest to it in meaning
 #[derive(clap::Args)]
 #[command(
     override_usage = "latenta search [OPTIONS] <QUERY> [INPUT]...\n       latenta search [OPTIONS] --like <ID> [INPUT]...",
@@ -58,6 +61,7 @@ struct DocumentRow<'a> {
     id: &'a str,
     similarity: f32,
     text: String,
+    literal: bool,
 }
 
 #[derive(Serialize)]
@@ -91,17 +95,19 @@ pub(super) fn run(mut args: Args, context: &Context) -> Result<()> {
     let output = args.output.as_deref();
     let reading = InputOptions { ignore_dates: true, ..args.input.options() };
     let mut documents = context.open(&args.inputs, &reading, output.as_slice(), &[&args.model.model])?;
-    let mut rows = context.rows(output)?.columns(["id", "similarity", "text"]);
+    let mut rows = context.rows(output)?.columns(["id", "similarity", "text", "literal"]);
     while let Some(batch) = documents.next_batch()? {
         search.add(&batch)?;
     }
     let hits = search.finish()?;
     if hits.is_empty() {
         context.console.note("nothing was found: no document to rank has a word that the model knows");
+    } else if hits.iter().all(|hit| !hit.is_near()) {
+        context.console.note(NOTHING_NEAR);
     }
     rows.write(&Vec::from_iter(hits.iter().map(|hit| {
         let Document { id, text, .. } = &hit.item;
-        DocumentRow { id, similarity: hit.similarity, text: excerpt(text) }
+        DocumentRow { id, similarity: hit.similarity, text: excerpt(text), literal: hit.literal }
     })))?;
     rows.finish()
 }

@@ -79,6 +79,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let (ignore_dates, remembered_fields) =
         (!args.extras.needs_dates() && args.since.is_none(), model.text_fields().to_vec());
     let reading = InputOptions { ignore_dates, remembered_fields, ..args.labels.reading(&args.input) };
+    super::library::warn_of_unusable_corrections(&model, &args.inputs, context);
     let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
     let mut documents = context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?;
     let (mut undated, mut earlier) = (0, 0);

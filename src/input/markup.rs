@@ -30,7 +30,7 @@ pub(super) fn xml_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 }
 
 /// Parses HTML that is within the limits of depth and size.
-pub(super) fn parse_html(mut html: &str) -> Result<dom_query::Document, Cause> {
+pub(crate) fn parse_html(mut html: &str) -> Result<dom_query::Document, Cause> {
     check_attributes(html)?;
     // Unclosed formatting tags are copied into each paragraph, so a short page can make many more nodes than it has bytes.
     let most_nodes = MARKUP_NODES.min(html.len() + MARKUP_DEPTH);

@@ -50,6 +50,8 @@ pub use format::Format;
 pub(crate) use formats::feed::{Feed, parse_feed};
 pub use guard::is_catching_panics;
 pub use inputs::Inputs;
+#[cfg(feature = "library")]
+pub(crate) use markup::parse_html;
 pub use options::InputOptions;
 #[cfg(feature = "cli")]
 pub(crate) use overwrite::check_output;

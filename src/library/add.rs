@@ -1,12 +1,14 @@
 //! Storing documents.
 
-use rusqlite::{Connection, params};
+use std::collections::BTreeMap;
+
+use rusqlite::{Connection, OptionalExtension, params};
 use serde::Serialize;
 
 use super::assignment::{Assignment, StoredAnswer};
 use super::generations::{DocumentState, Generations};
 use super::identity::{Identity, Incoming, free_id};
-use super::{Library, LoadedModel, Result, columns, last_number, now, vectors};
+use super::{Library, LoadedModel, Result, columns, last_number, now, vectors, word_index};
 use crate::Document;
 
 /// What became of a document.
@@ -44,12 +46,21 @@ impl Library {
     /// suffix on its id. They are classified if `loaded` is the library's model; otherwise the next
     /// [`set_model`](Self::set_model) does it.
     pub fn add(&mut self, documents: &[Document], loaded: Option<&LoadedModel>) -> Result<Vec<Added>> {
-        self.store(&Vec::from_iter(documents.iter().map(Incoming::added)), false, loaded, |_| Ok(()))
+        self.store_added(documents, false, loaded)
     }
 
     /// Like [`add`](Self::add), but a document whose id belongs to a different text is an edit of that.
     pub fn replace(&mut self, documents: &[Document], loaded: Option<&LoadedModel>) -> Result<Vec<Added>> {
-        self.store(&Vec::from_iter(documents.iter().map(Incoming::added)), true, loaded, |_| Ok(()))
+        self.store_added(documents, true, loaded)
+    }
+
+    fn store_added(&self, documents: &[Document], replace: bool, loaded: Option<&LoadedModel>) -> Result<Vec<Added>> {
+        let added = self.store(&Vec::from_iter(documents.iter().map(Incoming::added)), replace, loaded, |_| Ok(()))?;
+        // The documents are stored whatever happens here, and the next call gives them their stories.
+        if !self.defers_stories {
+            let _ = self.assign_stories();
+        }
+        Ok(added)
     }
 
     /// Passes over a feed's entries that have been removed. `also` runs in the same transaction.
@@ -73,7 +84,7 @@ impl Library {
             now: now(),
             vectors: Vec::new(),
         };
-        let mut added = Vec::with_capacity(batch.len());
+        let (mut added, mut texts, mut edited) = (Vec::with_capacity(batch.len()), BTreeMap::new(), Vec::new());
         for (index, incoming) in batch.iter().enumerate() {
             let answer = answers.get(index).and_then(Option::as_ref);
             let (number, outcome, updated) = match incoming.identify(&db, replace)? {
@@ -83,11 +94,17 @@ impl Library {
                 Identity::Copy(number) => (number, Outcome::Known, false),
                 Identity::Removed => continue,
             };
+            if outcome != Outcome::Known {
+                edited.extend((texts.insert(number, &*incoming.document.text).is_none() && outcome == Outcome::Edited).then_some(number));
+            }
             incoming.remember(&db, number)?;
             let (id, assignment) = self.assignment_at(number)?;
             added.push(Added { id, outcome, updated, assignment });
         }
         vectors::write(&db, writer.generations.current, writer.vectors.into_iter())?;
+        // Together at the end, since SQLite writes the index out at almost any other statement.
+        word_index::delete(&db, &edited)?;
+        word_index::write(&db, texts)?;
         also(&db)?;
         db.commit()?;
         Ok(added)
@@ -127,10 +144,11 @@ impl<'a> Writer<'a> {
         let (id, date) = (free_id(self.db, &incoming.id, text)?, seconds(document));
         self.last += 1;
         let (fields, vector) = (columns::to_json(document), own_vector(document));
+        let listed = date.filter(|&date| date > self.now).map(|_| self.now);
         self.db
-            .prepare_cached("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
-            .execute(params![self.last, id, feed, self.now, date, title, url, label, fields, vector, text])?;
-        self.write_answer(DocumentState { number: self.last, revision: 0, date: date.unwrap_or(self.now) }, answer)
+            .prepare_cached("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
+            .execute(params![self.last, id, feed, self.now, date, title, url, label, fields, vector, text, listed])?;
+        self.write_answer(DocumentState { number: self.last, revision: 0, date: listed.or(date).unwrap_or(self.now) }, answer)
     }
 
     /// The document keeps its id and its correction, and its text so far becomes an earlier version.
@@ -155,18 +173,19 @@ impl<'a> Writer<'a> {
         let fields =
             query.query_row([number], |row| Ok(columns::merged(row.get_ref(0)?.as_str_or_null()?, document)))?;
         let (date, Document { label, title, .. }) = (seconds(document), document);
-        let changed = self.db.prepare_cached(
+        let listed: Option<Option<i64>> = self.db.prepare_cached(
             "UPDATE documents
              SET date = ifnull(?2, date), label = ifnull(?3, label), title = ifnull(?4, title), url = ifnull(?5, url),
-                 fields = ifnull(?6, fields)
+                 fields = ifnull(?6, fields),
+                 listed = CASE WHEN ?2 > ?7 THEN ifnull(listed, ?7) WHEN ?2 != date THEN NULL ELSE listed END
              WHERE number = ?1 AND (
                  ?6 NOT NULL OR (date, label, title, url) IS NOT (ifnull(?2, date), ifnull(?3, label), ifnull(?4, title), ifnull(?5, url))
-             )",
-        )?.execute(params![number, date, label, title, url, fields])? > 0;
-        if let Some(date) = date.filter(|_| changed) {
+             ) RETURNING ifnull(listed, date)",
+        )?.query_row(params![number, date, label, title, url, fields, self.now], |row| row.get(0)).optional()?;
+        if let Some(date) = listed.flatten() {
             self.generations.write_date(self.db, number, date)?;
         }
-        Ok(changed)
+        Ok(listed.is_some())
     }
 
     fn write_answer(&mut self, state: DocumentState, answer: Option<&'a StoredAnswer>) -> Result<i64> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use foldhash::HashMap;
-use rusqlite::params;
+use rusqlite::{OptionalExtension, params};
 use serde::Serialize;
 
 use super::loaded_model::with_parents;
@@ -79,17 +79,61 @@ impl Library {
     /// Files a document where a person says it belongs, or with `None` gives it back to the model.
     pub fn correct(&mut self, id: &str, topic: Option<TopicRef>) -> Result<Record> {
         let db = self.write()?;
+        let record = self.record_at(self.change_correction(id, topic)?)?;
+        db.commit()?;
+        Ok(record)
+    }
+
+    /// Like [`correct`](Self::correct), for all of these documents or none.
+    pub fn correct_all(&mut self, ids: &[impl AsRef<str>], topic: Option<TopicRef>) -> Result<()> {
+        let db = self.write()?;
+        ids.iter().try_for_each(|id| self.change_correction(id.as_ref(), topic).map(drop))?;
+        Ok(db.commit()?)
+    }
+
+    /// Gives each of these documents the correction that it had before the last change to that, or none if it had
+    /// none. Undoing twice does no more than once.
+    pub fn undo_corrections(&mut self, ids: &[impl AsRef<str>]) -> Result<()> {
+        let db = self.write()?;
+        for id in ids {
+            let number = self.number_of(id.as_ref())?;
+            let sql = "SELECT existed, topic IS NULL, (
+                           SELECT id FROM topics t WHERE t.name = e.name OR id = topic AND lineage = (SELECT lineage FROM library)
+                           ORDER BY t.name != e.name
+                       ) FROM earlier_corrections e WHERE document = ?";
+            let Some((existed, is_uncategorised, topic)) =
+                db.query_row(sql, [number], |row| <(bool, bool, Option<u32>)>::try_from(row)).optional()?
+            else {
+                continue;
+            };
+            db.execute("DELETE FROM corrections WHERE document = ?", [number])?;
+            if existed && (is_uncategorised || topic.is_some()) {
+                self.attach(number, topic.into())?;
+            } else {
+                let sql = "INSERT INTO corrections SELECT document, lineage, topic, name, terms FROM earlier_corrections
+                           WHERE document = ? AND existed";
+                db.execute(sql, [number])?;
+                self.detach(number)?;
+            }
+            db.execute("DELETE FROM earlier_corrections WHERE document = ?", [number])?;
+        }
+        Ok(db.commit()?)
+    }
+
+    /// Returns the document's number.
+    fn change_correction(&self, id: &str, topic: Option<TopicRef>) -> Result<i64> {
         let number = self.number_of(id)?;
+        let sql = "REPLACE INTO earlier_corrections SELECT number, document NOT NULL, lineage, topic, name, terms
+                   FROM documents LEFT JOIN corrections ON document = number WHERE number = ?";
+        self.db.prepare_cached(sql)?.execute([number])?;
         match topic {
             Some(topic) => self.attach(number, topic)?,
             None => {
-                db.execute("DELETE FROM corrections WHERE document = ?", [number])?;
+                self.db.execute("DELETE FROM corrections WHERE document = ?", [number])?;
                 self.detach(number)?;
             }
         }
-        let record = self.record_at(number)?;
-        db.commit()?;
-        Ok(record)
+        Ok(number)
     }
 
     /// Every correction, those that no longer match first.
@@ -139,6 +183,12 @@ impl Library {
             }
         }
         Ok(unmatched)
+    }
+
+    /// How many corrections an update of `model` can't learn from: those that match none of its topics, and those to
+    /// "uncategorised".
+    pub fn unusable_corrections(&self, model: &Model) -> Result<usize> {
+        Ok(self.stored_corrections()?.iter().filter(|stored| stored.topic_in(model).is_none()).count())
     }
 
     /// For each document corrected to a topic of `model`, the name that it has there.

@@ -13,6 +13,7 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use super::address::{has_credentials, link_without_secrets, web_url, without_secrets};
+use super::discovery::named_feed;
 use super::now;
 use super::proxy::proxy_for;
 use crate::input::{Feed, InputError, parse_feed};
@@ -54,8 +55,10 @@ pub(super) struct Validators {
 pub(super) struct Download {
     /// None if it has not changed.
     pub feed: Option<(Feed, Validators)>,
-    /// Where to request it from now on, if permanent redirects said so.
+    /// Where to request it from now on, if permanent redirects or a page said so.
     pub moved_to: Option<Url>,
+    /// Whether the address was that of a page, which named the feed.
+    pub is_discovered: bool,
 }
 
 pub(super) struct DownloadError {
@@ -70,6 +73,13 @@ impl From<String> for DownloadError {
     fn from(cause: String) -> Self {
         Self { cause, retry_at: None, is_gone: false }
     }
+}
+
+/// What a successful request brought.
+enum Content {
+    Feed(Feed, Validators),
+    /// A web page, with the address of the feed that it names.
+    Page(Option<String>),
 }
 
 pub(super) struct Downloader {
@@ -98,15 +108,27 @@ impl Downloader {
         Self { agent: config.build().into(), options }
     }
 
-    pub fn download(&self, subscribed: &Url, validators: &Validators) -> Result<Download, DownloadError> {
+    /// With `may_discover`, a web page leads to the feed that it names.
+    pub fn download(&self, subscribed: &Url, validators: &Validators, may_discover: bool) -> Result<Download, DownloadError> {
         let (start, mut url) = (Instant::now(), subscribed.clone());
-        let (mut moved_to, mut is_permanent) = (None, true);
+        let (mut moved_to, mut is_permanent, mut is_discovered) = (None, true, false);
         for _ in 0..=REDIRECTS {
             let response = self.request(&url, validators, self.options.timeout.saturating_sub(start.elapsed()))?;
             let status = response.status();
             match status.as_u16() {
-                200..=299 => return Ok(Download { feed: Some(self.read(response, &url, subscribed)?), moved_to }),
-                304 => return Ok(Download { feed: None, moved_to }),
+                200..=299 => match self.read(response, &url, subscribed)? {
+                    Content::Feed(feed, validators) => {
+                        return Ok(Download { feed: Some((feed, validators)), moved_to, is_discovered });
+                    }
+                    Content::Page(named @ Some(_)) if may_discover && !is_discovered => {
+                        url = redirect(&url, named, subscribed)?;
+                        (moved_to, is_permanent, is_discovered) = (Some(url.clone()), true, true);
+                    }
+                    Content::Page(_) => {
+                        return Err("a web page, not a feed; subscribe to the address of the site's feed".to_owned().into());
+                    }
+                },
+                304 => return Ok(Download { feed: None, moved_to, is_discovered }),
                 301 | 302 | 303 | 307 | 308 => {
                     let next = redirect(&url, value(&response, header::LOCATION), subscribed)?;
                     // A move from https to http is followed, but the next fetch starts with https again.
@@ -148,28 +170,29 @@ impl Downloader {
         request.call().map_err(|error| self.explain(error) + &route.unwrap_or_default())
     }
 
-    fn read(&self, response: Response<Body>, url: &Url, subscribed: &Url) -> Result<(Feed, Validators), String> {
+    fn read(&self, response: Response<Body>, url: &Url, subscribed: &Url) -> Result<Content, String> {
         let validators =
             Validators { etag: value(&response, header::ETAG), last_modified: value(&response, header::LAST_MODIFIED) };
         let (charset, mut bytes) = (response.body().charset().map(str::to_owned), Vec::new());
-        let (is_page, limit) = (response.body().mime_type() == Some("text/html"), self.options.max_bytes);
+        let (is_page, limit) = (matches!(response.body().mime_type(), Some("text/html" | "application/xhtml+xml")), self.options.max_bytes);
         let mut body = response.into_body().into_reader().take(limit as u64 + 1);
         if body.read_to_end(&mut bytes).map_err(|error| self.explain(error.into()))? > limit {
             return Err(format!("larger than the limit of {} MiB", limit as f64 / f64::from(1 << 20)));
         }
         // A relative link would inherit the secrets of its base.
-        let mut feed =
-            parse_feed(&bytes, charset.as_deref(), Some(&without_secrets(url))).map_err(|error| match error {
-                _ if is_page => "a web page, not a feed; subscribe to the address of the site's feed".into(),
-                // The readers' remedies are for files, so only the cause is given.
-                InputError::File(fault) => fault.cause.to_string().split("; ").next().unwrap_or_default().into(),
-                other => other.to_string(),
-            })?;
+        let base = without_secrets(url);
+        let mut feed = match parse_feed(&bytes, charset.as_deref(), Some(&base)) {
+            Ok(feed) => feed,
+            Err(_) if is_page => return Ok(Content::Page(web_url(&base).and_then(|base| named_feed(&bytes, &base)))),
+            // The readers' remedies are for files, so only the cause is given.
+            Err(InputError::File(fault)) => return Err(fault.cause.to_string().split("; ").next().unwrap_or_default().into()),
+            Err(other) => return Err(other.to_string()),
+        };
         // A publisher may also repeat the reader's token in each link.
         for link in feed.documents.iter_mut().flat_map(|entry| std::iter::once(&mut entry.id).chain(&mut entry.url)) {
             *link = link_without_secrets(link, Some(subscribed)).into_owned();
         }
-        Ok((feed, validators))
+        Ok(Content::Feed(feed, validators))
     }
 
     /// Never with the address, which may hold a secret.

@@ -54,7 +54,7 @@ pub struct Fetched {
     pub error: Option<String>,
     /// When it will next be requested, if it is paused.
     pub retry_at: Option<Timestamp>,
-    /// Its address from now on, if it has just moved for good.
+    /// Its address from now on, if it has just moved for good, or was a page that named it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moved_to: Option<String>,
     /// Why some entries could not be read.
@@ -63,6 +63,12 @@ pub struct Fetched {
 }
 
 impl Fetched {
+    /// A line for its failure, and for each entry that was skipped.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let failure = self.error.iter().map(|error| format!("{}: {error}", self.url));
+        failure.chain(self.skipped.iter().map(|fault| format!("skipped {fault}")))
+    }
+
     fn of(feed: &FeedRow, status: FetchStatus) -> Self {
         Self {
             url: feed.shown.clone(),
@@ -101,7 +107,7 @@ impl Library {
                 let (downloader, next, due) = (&downloader, &next, &due);
                 scope.spawn(move || {
                     while let Some((feed, validators)) = due.get(next.fetch_add(1, Ordering::Relaxed))
-                        && sender.send((feed, downloader.download(&feed.url, validators))).is_ok()
+                        && sender.send((feed, downloader.download(&feed.url, validators, feed.is_untried))).is_ok()
                     {}
                 });
             }
@@ -111,7 +117,8 @@ impl Library {
                     Err(error) => self.store_failure(feed, error)?,
                 })
             })
-        })
+        })?;
+        Ok(self.assign_stories()?)
     }
 
     /// What to request a feed with, or else the result for one that is not to be requested now.
@@ -144,7 +151,7 @@ impl Library {
     }
 
     fn store_download(&self, feed: &FeedRow, download: Download, loaded: Option<&LoadedModel>) -> Result<Fetched> {
-        let Download { feed: changed, moved_to } = download;
+        let Download { feed: changed, moved_to, .. } = download;
         let entries = changed.as_ref().map(|(parsed, _)| Incoming::entries(feed.id, &parsed.documents));
         // The validators go in with the entries: stored first, a crash would hide those entries for good.
         let update_feed = |db: &Connection| {

@@ -95,7 +95,7 @@ impl Library {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;
              PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;",
         )?;
-        let library = Self { db, path: absolute.canonicalize().unwrap_or(absolute), read_only_since: None };
+        let library = Self { db, path: absolute.canonicalize().unwrap_or(absolute), read_only_since: None, defers_stories: false };
         if was_upgraded && library.holds_secrets()? {
             library.make_private();
         }
@@ -120,7 +120,7 @@ impl Library {
             upgrade(&mut copy, given)?;
             db = copy;
         }
-        Ok(Self { db, path, read_only_since: Some(since) })
+        Ok(Self { db, path, read_only_since: Some(since), defers_stories: false })
     }
 
     /// Whether this connection reads without locks a file that has since been written to, and must be opened again.

@@ -18,7 +18,7 @@ pub(super) struct DocumentState {
     pub number: i64,
     /// Counts its edits.
     pub revision: i64,
-    /// When it was published, or else first stored.
+    /// The time by which it is [listed](super::Record::listed).
     pub date: i64,
 }
 

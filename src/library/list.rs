@@ -7,7 +7,7 @@ use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 use serde::Deserialize;
 
-use super::{Library, LibraryError, Record, Result, TopicRef};
+use super::{Library, LibraryError, Record, Result, TopicRef, doubt};
 use crate::Error;
 
 /// The order of a list.
@@ -23,7 +23,7 @@ pub enum Order {
     Oldest,
     /// The highest confidence first
     Confidence,
-    /// The lowest confidence first
+    /// The most worth reviewing first: a spread of the least certain
     Doubt,
     /// As they were stored
     Added,
@@ -48,6 +48,10 @@ pub struct Filter {
     pub unreviewed: bool,
     /// Only those that have no correction, not even one that matches no topic.
     pub uncorrected: bool,
+    /// Only those that a person has filed where they are.
+    pub corrected: bool,
+    /// Only those up to this [number](Record::number), so that later arrivals don't move the pages of a list.
+    pub last_number: Option<i64>,
     /// Their order.
     pub order: Order,
     /// How many to pass over.
@@ -83,7 +87,7 @@ impl Library {
 
     /// How many documents pass `filter`.
     pub fn count(&self, filter: &Filter) -> Result<usize> {
-        self.snapshot(|| Ok(self.numbers(filter)?.len()))
+        self.snapshot(|| Ok(self.numbers(&Filter { order: Order::Newest, ..filter.clone() })?.len()))
     }
 
     /// Hands on the documents that pass `filter` one at a time, so that any number fits in memory.
@@ -95,36 +99,62 @@ impl Library {
         self.snapshot(|| self.numbers(filter)?.into_iter().try_for_each(|number| visit(self.record_at(number)?)))
     }
 
+    /// The highest [number](Record::number) that a document has had.
+    pub fn last_number(&self) -> Result<i64> {
+        Ok(super::last_number(&self.db)?)
+    }
+
     /// Apart from the texts, so that passing over a hundred thousand documents reads only an index.
     pub(super) fn numbers(&self, filter: &Filter) -> Result<Vec<i64>> {
-        let (mut sql, mut values) = ("SELECT document FROM answers WHERE TRUE".to_owned(), Vec::new());
+        let (conditions, mut values) = self.conditions(filter)?;
+        let order = match filter.order {
+            Order::Newest => "date DESC, document DESC",
+            Order::Oldest => "date, document",
+            Order::Confidence => "confidence DESC, document DESC",
+            Order::Doubt => "confidence, document",
+            Order::Added => "document",
+        };
+        let sql = format!("SELECT document FROM answers WHERE {conditions} ORDER BY {order} LIMIT ? OFFSET ?");
+        let (offset, limit) = (i64::from(filter.offset), filter.limit.map_or(u32::MAX.into(), i64::from));
+        let range = if filter.order == Order::Doubt { [(offset + limit).max(doubt::NEEDED as i64), 0] } else { [limit, offset] };
+        values.extend(range.map(Value::from));
+        let mut query = self.db.prepare_cached(&sql)?;
+        let numbers = query.query_map(params_from_iter(values), |row| row.get(0))?.collect::<Result<_, _>>()?;
+        if filter.order != Order::Doubt {
+            return Ok(numbers);
+        }
+        let numbers = self.spread_doubts(numbers, (offset + limit) as usize)?;
+        Ok(numbers.into_iter().skip(offset as usize).take(limit as usize).collect())
+    }
+
+    /// `filter` as conditions on a row of `answers`, with the values of their parameters.
+    pub(super) fn conditions(&self, filter: &Filter) -> Result<(String, Vec<Value>)> {
+        let (mut sql, mut values) = ("TRUE".to_owned(), Vec::new());
         let mut require = |condition: &str, value: Option<Value>| {
-            sql.extend(value.as_ref().map(|_| format!(" AND {condition} ?")));
-            values.extend(value);
+            if let Some(value) = value {
+                sql.extend([" AND ", condition]);
+                values.extend(std::iter::repeat_n(value, condition.matches('?').count()));
+            }
         };
         if let Some(topic) = filter.topic {
             let (topic, subtopic) = self.columns_of(topic)?;
-            require("topic IS", Some(topic.into()));
-            require("subtopic =", subtopic.map(Value::from));
+            require("topic IS ?", Some(topic.into()));
+            require("subtopic = ?", subtopic.map(Value::from));
         }
-        require("date >=", filter.since.map(|date| date.as_second().into()));
-        require("date <", filter.until.map(|date| date.as_second().into()));
-        require("confidence >=", probability("min-confidence", filter.min_confidence)?);
-        require("confidence <=", probability("max-confidence", filter.max_confidence)?);
+        // A postdated document is sorted by its arrival, but selected by its own date.
+        let postdated = "FROM documents WHERE listed NOT NULL AND date >= ?";
+        let [since, until] = [filter.since, filter.until].map(|date| date.map(|date| Value::from(date.as_second())));
+        require(&format!("date >= min(?, ifnull((SELECT min(listed) {postdated}), ?))"), since.clone());
+        require(&format!("(+date >= ? OR +document IN (SELECT number {postdated}))"), since);
+        require(&format!("date < ? AND document NOT IN (SELECT number {postdated})"), until);
+        require("confidence >= ?", probability("min-confidence", filter.min_confidence)?);
+        require("confidence <= ?", probability("max-confidence", filter.max_confidence)?);
+        require("+document <= ?", filter.last_number.map(Value::from));
         sql += if filter.doubtful { " AND doubtful" } else { "" };
         sql += if filter.unreviewed { " AND NOT corrected" } else { "" };
         sql += if filter.uncorrected { " AND document NOT IN (SELECT document FROM corrections)" } else { "" };
-        sql += match filter.order {
-            Order::Newest => " ORDER BY date DESC, document DESC",
-            Order::Oldest => " ORDER BY date, document",
-            Order::Confidence => " ORDER BY confidence DESC, document DESC",
-            Order::Doubt => " ORDER BY confidence, document",
-            Order::Added => " ORDER BY document",
-        };
-        sql += " LIMIT ? OFFSET ?";
-        values.extend([filter.limit.map_or(-1, i64::from), filter.offset.into()].map(Value::from));
-        let mut query = self.db.prepare_cached(&sql)?;
-        Ok(query.query_map(params_from_iter(values), |row| row.get(0))?.collect::<Result<_, _>>()?)
+        sql += if filter.corrected { " AND document IN (SELECT document FROM corrections) AND corrected" } else { "" };
+        Ok((sql, values))
     }
 }
 

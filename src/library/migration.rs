@@ -6,7 +6,7 @@ use rusqlite_migration::M;
 
 use super::address::{has_secrets, link_without_secrets, web_url};
 use super::identity::{Incoming, free_id, own_id};
-use super::{timestamp, vectors};
+use super::{grouping, timestamp, vectors, word_index};
 use crate::Document;
 use crate::input::limits::BATCH_ROWS;
 
@@ -15,7 +15,12 @@ pub const FORMAT_VERSION: u32 = 2;
 
 /// Step n leads from format n − 1 to format n. A released step never changes.
 pub(super) fn steps() -> [M<'static>; FORMAT_VERSION as usize] {
-    let finish_format_2 = |db: &Transaction| Ok(convert_vectors(db).and_then(|()| convert_documents(db))?);
+    let finish_format_2 = |db: &Transaction| {
+ convert_vectors(db)?;
+ convert_documents(db)?;
+ index_words(db)?;
+ Ok(grouping::group_all(db)?)
+};
     [M::up(include_str!("migrations/1.sql")), M::up_with_hook(include_str!("migrations/2.sql"), finish_format_2)]
 }
 
@@ -33,6 +38,15 @@ fn convert_vectors(db: &Connection) -> rusqlite::Result<()> {
         vectors::write(db, 0, batch.iter().map(|(number, vector)| (*number, &vector[..])))?;
         after = last;
     }
+}
+
+fn index_words(db: &Connection) -> rusqlite::Result<()> {
+    let mut query = db.prepare("SELECT number, text FROM documents")?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        word_index::write(db, [(row.get(0)?, row.get_ref(1)?.as_str()?)])?;
+    }
+    Ok(())
 }
 
 /// Format 1 let a feed's secrets into its entries' links and ids, and recognised entries by other hashes.

@@ -28,11 +28,14 @@ mod assignment;
 mod atom;
 mod columns;
 mod corrections;
+mod discovery;
+mod doubt;
 mod download;
 mod error;
 mod fetch;
 mod file;
 mod generations;
+mod grouping;
 mod identity;
 mod list;
 mod loaded_model;
@@ -46,17 +49,22 @@ mod record;
 mod remove;
 mod search;
 mod server_lock;
+mod stories;
 mod subscriptions;
 mod topics;
+mod update;
 mod vectors;
+mod word_index;
 
 pub use add::{Added, Outcome};
 #[cfg(feature = "cli")]
 pub(crate) use address::{feed_url, shown};
 pub use assignment::Assignment;
+pub use atom::AtomOptions;
 #[cfg(feature = "server")]
 pub(crate) use atom::{FEED_ENTRIES, feed_file, xml_text};
 pub use corrections::{Correction, Detached};
+pub use discovery::discover_feed;
 pub use download::FetchOptions;
 pub use error::LibraryError;
 pub use fetch::{FetchStatus, Fetched};
@@ -74,8 +82,11 @@ pub use remove::Removed;
 pub(crate) use search::SEARCH_RESULTS;
 #[cfg(feature = "server")]
 pub(crate) use server_lock::ServerLock;
+pub use stories::Story;
+#[cfg(feature = "server")]
+pub(crate) use stories::{Position, Start};
 pub use subscriptions::{Subscribed, Subscription};
-pub use topics::{Overview, TopicRef, TopicSize};
+pub use topics::{Overview, Subtopic, TopicRef, TopicSize};
 
 /// One connection to a library. Each thread opens its own.
 #[derive(Debug)]
@@ -85,6 +96,7 @@ pub struct Library {
     path: std::path::PathBuf,
     /// If it could only be opened for reading, the state of its file then.
     read_only_since: Option<file::Stamp>,
+    defers_stories: bool,
 }
 
 type Result<T, E = LibraryError> = std::result::Result<T, E>;

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::LoadedModel;
 use super::file::{Stamp, stamp};
-use crate::{Error, Progress, Result};
+use crate::model::file::ModelLock;
+use crate::{Error, Model, Progress, Result};
 
 /// A model's file, for a program that runs long enough to see it replaced.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ModelFile {
     path: PathBuf,
     embedder: Option<String>,
@@ -36,6 +37,19 @@ impl ModelFile {
         }
         loaded.model().load_embedder(self.embedder.as_deref(), progress)?;
         Ok(loaded)
+    }
+
+    /// Like [`Model::edit`], with the model's embedder found. The file is left alone if `change` gives false.
+    pub fn edit<E: From<Error>>(&self, change: impl FnOnce(&mut Model) -> Result<bool, E>) -> Result<(), E> {
+        let lock = ModelLock::acquire(&self.path)?;
+        let mut model = Model::load(&self.path)?;
+        if self.embedder.is_some() {
+            model.load_embedder(self.embedder.as_deref(), &())?;
+        }
+        if change(&mut model)? {
+            lock.save(&model)?;
+        }
+        Ok(())
     }
 
     /// Whether the file has changed since it was last read, with success or without.

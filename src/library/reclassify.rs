@@ -8,7 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use rusqlite::params;
+use rusqlite::{Connection, OpenFlags, params};
 
 use super::assignment::StoredAnswer;
 use super::generations::{DocumentState, Generations, delete_some};
@@ -96,6 +96,19 @@ impl Library {
     pub fn model_path(&self) -> Result<Option<PathBuf>> {
         let path: Option<String> = self.db.query_row("SELECT model_path FROM library", [], |row| row.get(0))?;
         Ok(path.map(|path| self.folder().join(path)))
+    }
+
+    /// Whether the library at `library` was last classified with the file `model`. Unlike opening, asking upgrades nothing.
+    pub fn uses_model(library: impl AsRef<Path>, model: impl AsRef<Path>) -> bool {
+        let stored = || {
+            let library = library.as_ref().canonicalize().ok()?;
+            let db = Connection::open_with_flags(&library, OpenFlags::SQLITE_OPEN_READ_WRITE).ok()?;
+            // Read-only, SQLite would leave the log's files behind.
+            db.is_readonly("main").ok().filter(|is_read_only| !is_read_only)?;
+            let path: String = db.query_row("SELECT model_path FROM library", [], |row| row.get(0)).ok()?;
+            Some(library.parent()?.join(path))
+        };
+        stored().is_some_and(|stored| same_file::is_same_file(stored, model).unwrap_or(false))
     }
 
     /// Whether every document has its answer from the model that is now in that file. The model is not loaded.

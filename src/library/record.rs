@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::address::{feed_url, web_url};
 use super::{Assignment, Library, LibraryError, Result, timestamp};
+use crate::search::Hit;
 
 /// A document with its topic.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,6 +18,9 @@ pub struct Record {
     /// In the results of a search, its cosine to the query.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub similarity: Option<f32>,
+    /// In the results of a search, whether it has every word of the query.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub literal: Option<bool>,
     /// Its topic.
     #[serde(flatten)]
     pub assignment: Assignment,
@@ -40,6 +44,11 @@ pub struct Record {
     /// The versions that edits have replaced, oldest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub versions: Vec<Version>,
+    /// Shared by the documents that report one event, and never changed. A document has none just after it is stored.
+    pub story_id: Option<i64>,
+    /// The time by which lists are sorted: its date, or when it arrived if it was dated later than that.
+    #[serde(skip)]
+    pub listed: Timestamp,
     /// When this version of it was stored.
     #[serde(skip)]
     pub stored: Timestamp,
@@ -73,6 +82,17 @@ impl Record {
     /// Its address, if that is http or https and so safe to follow.
     pub fn link(&self) -> Option<String> {
         self.url.as_deref().and_then(web_url).map(String::from)
+    }
+
+    /// Who published it: its [`source`](Self::source), or else the host of its link.
+    pub fn publisher(&self) -> Option<String> {
+        let host = || Some(web_url(self.url.as_deref()?)?.host_str()?.trim_start_matches("www.").to_owned());
+        self.source.clone().or_else(host)
+    }
+
+    /// Whether, as a result of a search, it has the query's words or is [near](crate::search::NEAR) in meaning.
+    pub fn is_near(&self) -> bool {
+        Hit { item: (), similarity: self.similarity.unwrap_or(0.0), literal: self.literal == Some(true) }.is_near()
     }
 
     /// Its title, or else the start of its text.
@@ -138,7 +158,10 @@ impl Library {
     }
 
     pub(super) fn record_at(&self, number: i64) -> Result<Record> {
-        let sql = select!(", a.date, d.title, d.url, f.title, f.url, d.label, d.text, d.fields, d.stored");
+        let sql = select!(
+            ", ifnull(d.date, a.date), d.title, d.url, f.title, f.url, d.label, d.text, d.fields, d.stored, a.date,
+             (SELECT ifnull((SELECT story FROM stories WHERE document = number), number) FROM library WHERE number <= last_grouped)"
+        );
         Ok(self.db.prepare_cached(sql)?.query_row([number], |row| {
             // A feed's address may hold a secret, so only its host is shown.
             let host = |url: String| Some(feed_url(&url)?.host_str()?.to_owned());
@@ -146,6 +169,7 @@ impl Library {
             Ok(Record {
                 id: row.get(0)?,
                 similarity: None,
+literal: None,
                 assignment: assignment(row)?,
                 date: timestamp(row.get(8)?),
                 title: row.get(9)?,
@@ -156,6 +180,8 @@ impl Library {
                 fields: json(row, 15)?,
                 versions: self.versions_at(number)?,
                 stored: timestamp(row.get(16)?),
+listed: timestamp(row.get(17)?),
+story_id: row.get(18)?,
                 number,
             })
         })?)

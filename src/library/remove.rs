@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::file::BUSY_TIMEOUT;
 use super::generations::Generations;
-use super::{Filter, Library, Result, last_number};
+use super::{Filter, Library, Result, last_number, word_index};
 
 /// How long to wait for readers that still see the removed documents. Writers wait too meanwhile.
 const READERS_TIMEOUT: Duration = Duration::from_secs(5);
@@ -50,7 +50,9 @@ impl Library {
         }
         db.execute("UPDATE library SET last_removed = ?", [last_number(&db)?])?;
         Generations::read(&db)?.delete(&db, &numbers)?;
-        for rows in ["corrections WHERE document", "versions WHERE document", "documents WHERE number"] {
+        word_index::delete(&db, &numbers)?;
+        let parts = ["corrections", "earlier_corrections", "versions", "stories"].map(|table| format!("{table} WHERE document"));
+        for rows in parts.into_iter().chain(["documents WHERE number".into()]) {
             let mut delete = db.prepare(&format!("DELETE FROM {rows} = ?"))?;
             numbers.iter().try_for_each(|number| delete.execute([number]).map(drop))?;
         }
@@ -62,6 +64,7 @@ impl Library {
     /// that a row leaves behind when it moves between pages.
     fn rewrite(&self) -> Result<bool> {
         self.delete_obsolete_generations(&())?;
+        word_index::purge(&self.db)?;
         self.db.execute_batch("VACUUM")?;
         self.db.busy_timeout(READERS_TIMEOUT)?;
         let is_blocked = self.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0));

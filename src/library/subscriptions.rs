@@ -47,6 +47,8 @@ pub(super) struct FeedRow {
     pub url: Url,
     /// As in [`Subscription::url`].
     pub shown: String,
+    /// Whether it has never been read, and so may be a site's address. Later, a page in its place is a passing fault.
+    pub is_untried: bool,
     /// Its address without credentials, and the one that it has moved from.
     addresses: [Option<String>; 2],
     subscribed: bool,
@@ -60,6 +62,7 @@ impl FeedRow {
             addresses: [Some(without_credentials(&url)), first_url],
             url,
             subscribed,
+            is_untried: true,
         }
     }
 }
@@ -128,11 +131,16 @@ impl Library {
 
     /// The subscriptions, oldest first.
     pub fn subscriptions(&self) -> Result<Vec<Subscription>> {
-        let sql = "SELECT title, (SELECT count(*) FROM documents WHERE feed = ?1), fetched,
+        self.describe_subscriptions(true)
+    }
+
+    /// Counting their documents takes a time that grows with the library; without it, each has 0.
+    pub(crate) fn describe_subscriptions(&self, with_counts: bool) -> Result<Vec<Subscription>> {
+        let sql = "SELECT title, iif(?2, (SELECT count(*) FROM documents WHERE feed = ?1), 0), fetched,
                           coalesce(max(retry_at, paused_until), retry_at, paused_until), error
                    FROM feeds WHERE id = ?1";
         let describe = |feed: FeedRow| {
-            Ok(self.db.prepare_cached(sql)?.query_row([feed.id], |row| {
+            Ok(self.db.prepare_cached(sql)?.query_row(params![feed.id, with_counts], |row| {
                 let time = |column: usize| row.get(column).map(|seconds: Option<i64>| seconds.map(timestamp));
                 Ok(Subscription {
                     url: feed.shown,
@@ -159,11 +167,11 @@ impl Library {
     }
 
     fn feed_rows(&self) -> Result<Vec<FeedRow>> {
-        let mut query = self.db.prepare_cached("SELECT id, url, first_url, subscribed FROM feeds ORDER BY id")?;
-        let rows: Vec<(i64, String, Option<String>, bool)> =
+        let mut query = self.db.prepare_cached("SELECT id, url, first_url, subscribed, fetched IS NULL FROM feeds ORDER BY id")?;
+        let rows: Vec<(i64, String, Option<String>, bool, bool)> =
             query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
-        let feed = |(id, url, first_url, subscribed): (_, String, _, _)| {
-            Some(FeedRow::new(id, web_url(&url)?, first_url, subscribed))
+        let feed = |(id, url, first_url, subscribed, is_untried): (_, String, _, _, _)| {
+            Some(FeedRow { is_untried, ..FeedRow::new(id, web_url(&url)?, first_url, subscribed) })
         };
         Ok(rows.into_iter().filter_map(feed).collect())
     }

@@ -22,6 +22,13 @@ pub enum TopicRef {
     Uncategorised,
 }
 
+impl TopicRef {
+    /// Whether `name` stands for the documents with no topic, and so can't name one.
+    pub(crate) fn means_uncategorised(name: &str) -> bool {
+        [UNCATEGORISED, "uncategorized"].iter().any(|spelling| name.trim().eq_ignore_ascii_case(spelling))
+    }
+}
+
 impl From<Option<u32>> for TopicRef {
     fn from(topic_id: Option<u32>) -> Self {
         topic_id.map_or(Self::Uncategorised, Self::Id)
@@ -47,6 +54,21 @@ pub struct TopicSize {
     pub name: String,
     /// How many of the library's documents it holds.
     pub size: u32,
+    /// Its most distinctive terms.
+    pub terms: Vec<String>,
+    /// Its subtopics, by id.
+    #[serde(skip)]
+    pub subtopics: Vec<Subtopic>,
+}
+
+/// A subtopic of the library's model.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Subtopic {
+    /// Its id.
+    pub id: u32,
+    /// Its name.
+    pub name: String,
     /// Its most distinctive terms.
     pub terms: Vec<String>,
 }
@@ -86,9 +108,16 @@ impl Library {
                  WHERE parent IS NULL ORDER BY id",
             )?;
             let topics = query.query_map([], |row| {
-                Ok(TopicSize { id: row.get(0)?, name: row.get(1)?, size: row.get(2)?, terms: json(row, 3)? })
+                Ok(TopicSize { id: row.get(0)?, name: row.get(1)?, size: row.get(2)?, terms: json(row, 3)?, subtopics: Vec::new() })
             })?;
-            let topics = topics.collect::<Result<_, _>>()?;
+            let mut topics: Vec<TopicSize> = topics.collect::<Result<_, _>>()?;
+            let mut query = self.db.prepare_cached("SELECT parent, id, name, terms FROM topics WHERE parent NOT NULL ORDER BY id")?;
+            let mut rows = query.query([])?;
+            while let Some(row) = rows.next()? {
+                if let Ok(place) = topics.binary_search_by_key(&row.get(0)?, |topic| topic.id) {
+                    topics[place].subtopics.push(Subtopic { id: row.get(1)?, name: row.get(2)?, terms: json(row, 3)? });
+                }
+            }
             let mut query = self.db.prepare_cached(
                 "SELECT ifnull(lineage, 0), ifnull(sum(size), 0), ifnull(sum(size * (topic < 0)), 0),
                         ifnull(sum((size - corrected) * (topic < 0)), 0), ifnull(sum(doubtful), 0)
@@ -110,7 +139,7 @@ impl Library {
     /// What a person means by a topic's id, its name in any case, or "uncategorised".
     pub fn find_topic(&self, name: &str) -> Result<TopicRef> {
         let wanted = name.trim().to_lowercase();
-        if [UNCATEGORISED, "uncategorized"].contains(&&*wanted) {
+        if TopicRef::means_uncategorised(name) {
             return Ok(TopicRef::Uncategorised);
         }
         let mut query = self.db.prepare_cached("SELECT id, name FROM topics ORDER BY id")?;
@@ -125,12 +154,6 @@ impl Library {
     /// The name of a topic.
     pub fn topic_name(&self, topic: TopicRef) -> Result<String> {
         Ok(self.topic_row(topic)?.map_or_else(|| UNCATEGORISED_NAME.into(), |(_, _, name)| name))
-    }
-
-    /// The topic that a subtopic belongs to; any other as it is.
-    #[cfg(feature = "server")]
-    pub(crate) fn parent_topic(&self, topic: TopicRef) -> Result<TopicRef> {
-        Ok(self.columns_of(topic)?.0.into())
     }
 
     pub(super) fn replace_topics(&self, model: &Model) -> Result<()> {

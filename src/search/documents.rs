@@ -1,14 +1,12 @@
 //! Ranks a stream of documents.
 
+use rayon::prelude::*;
+
+use super::query::Query;
 use super::{Hit, Ranking, SearchError};
 use crate::{AsText, Corpus, Document, Model};
 
-/// The vector of a query, to give to a [`Ranking`] of vectors from [`Model::vectors`].
-pub fn query_vector(model: &Model, query: impl AsText) -> Result<Vec<f32>, SearchError> {
-    Ok(model.vectors(&[query])?.into_iter().collect())
-}
-
-/// Finds the documents nearest to a query, in memory that does not grow with their number.
+/// Finds the documents that match a query best, in memory that does not grow with their number.
 pub struct Search<'m> {
     model: &'m Model,
     top: usize,
@@ -21,13 +19,15 @@ enum State {
         id: String,
         earlier: Corpus,
     },
-    Ranking(Ranking<Document>),
+    Ranking(Query, Ranking<Document>),
 }
 
 impl<'m> Search<'m> {
-    /// A search for the `top` documents nearest to a text.
+    /// A search for the `top` documents: those that have all the words of `query`, and then the nearest in meaning.
     pub fn new(model: &'m Model, query: impl AsText, top: usize) -> Result<Self, SearchError> {
-        Ok(Self { model, top, state: State::Ranking(Ranking::new(&query_vector(model, query)?, top)?) })
+        let query = Query::new(Some(model), query)?;
+        let ranking = query.ranking(top);
+        Ok(Self { model, top, state: State::Ranking(query, ranking) })
     }
 
     /// A search for the `top` documents nearest to the first one with this id, which is not itself a result.
@@ -38,36 +38,41 @@ impl<'m> Search<'m> {
     /// Ranks the next documents.
     pub fn add(&mut self, documents: &[Document]) -> Result<(), SearchError> {
         let (id, earlier) = match &mut self.state {
-            State::Ranking(ranking) => return rank(self.model, ranking, documents),
+            State::Ranking(query, ranking) => return rank(self.model, query, ranking, documents),
             State::Waiting { id, earlier } => (id, earlier),
         };
         let Some(at) = documents.iter().position(|document| document.id == *id) else {
             return Ok(earlier.extend(documents.iter().cloned())?);
         };
-        let query = query_vector(self.model, &documents[at])?;
-        let mut ranking = Ranking::new(&query, self.top).map_err(|_| SearchError::BlankDocument(id.clone()))?;
+        let query = Query::like(self.model, &documents[at])?.ok_or_else(|| SearchError::BlankDocument(id.clone()))?;
+        let mut ranking = query.ranking(self.top);
         for batch in earlier.batches() {
-            rank(self.model, &mut ranking, &batch?)?;
+            rank(self.model, &query, &mut ranking, &batch?)?;
         }
-        rank(self.model, &mut ranking, &documents[..at])?;
-        rank(self.model, &mut ranking, &documents[at + 1..])?;
-        self.state = State::Ranking(ranking);
+        rank(self.model, &query, &mut ranking, &documents[..at])?;
+        rank(self.model, &query, &mut ranking, &documents[at + 1..])?;
+        self.state = State::Ranking(query, ranking);
         Ok(())
     }
 
-    /// The results, best first. A document with no known word is never one.
+    /// The results, best first. A document with no known word is one only by having words of the query.
     pub fn finish(self) -> Result<Vec<Hit<Document>>, SearchError> {
         match self.state {
-            State::Ranking(ranking) => Ok(ranking.finish()),
+            State::Ranking(query, ranking) => match ranking.finish() {
+                hits if hits.is_empty() && query.vector.is_empty() => Err(SearchError::NoKnownWords),
+                hits => Ok(hits),
+            },
             State::Waiting { id, .. } => Err(SearchError::UnknownId(id)),
         }
     }
 }
 
-fn rank(model: &Model, ranking: &mut Ranking<Document>, documents: &[Document]) -> Result<(), SearchError> {
+fn rank(model: &Model, query: &Query, ranking: &mut Ranking<Document>, documents: &[Document]) -> Result<(), SearchError> {
     let vectors = model.vectors(documents)?;
-    for (document, vector) in documents.iter().zip(vectors.rows()) {
-        ranking.add(vector.as_slice().unwrap_or_default(), || document.clone());
+    let cosines = Vec::from_iter(vectors.rows().into_iter().map(|vector| ranking.cosine(vector.as_slice()?)));
+    let matches: Vec<_> = documents.par_iter().zip(cosines).map(|(document, cosine)| query.compare(&document.text, cosine)).collect();
+    for (document, found) in documents.iter().zip(matches) {
+        found.into_iter().for_each(|found| ranking.add_match(found, || document.clone()));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
-//! A query in, the documents or terms nearest to it in the latent space out.
+//! A query in, the documents that have its words, and the documents or terms nearest to it in the latent space, out.
 //!
-//! A [`Search`] takes documents a batch at a time and keeps only the best. It is a thin layer over [`Ranking`], which
+//! A [`Search`] takes documents a batch at a time and keeps only the best. It is a layer over [`Ranking`], which
 //! does the same for vectors from anywhere. [`nearest_terms`] ranks the model's own vocabulary.
 //!
 //! ```
@@ -20,21 +20,26 @@
 //! ```
 
 mod documents;
+mod query;
 mod ranking;
 mod terms;
+mod words;
 
 pub use documents::Search;
+pub use query::NEAR;
 #[cfg(feature = "library")]
-pub(crate) use documents::query_vector;
+pub(crate) use query::Query;
 pub use ranking::{Hit, Ranking};
 pub use terms::nearest_terms;
+#[cfg(feature = "library")]
+pub(crate) use words::for_each_word;
 
 /// Why there are no results. Each message gives the cause and then the remedy.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SearchError {
-    /// The query has no place in the latent space.
-    #[error("the model knows no word of the query; try words that its documents use, other than the very commonest")]
+    /// The query has no place in the latent space, and nothing has its words.
+    #[error("nothing matches the query as it is spelled, and the model knows no word of it; try other words")]
     NoKnownWords,
     /// The document to start from has no place in the latent space.
     #[error("the model knows no word of the document {0:?}; start from another")]

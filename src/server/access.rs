@@ -67,9 +67,18 @@ impl Access {
         Some(format!("{}; Path=/; Max-Age=2592000; HttpOnly; SameSite=Lax{secure}", keys.session))
     }
 
-    /// What a feed's address must end with.
-    pub fn feed_query(&self) -> String {
-        self.0.as_ref().map(|keys| format!("?token={}", keys.feeds)).unwrap_or_default()
+    /// What makes a browser forget its cookie.
+    pub fn expired_cookie(&self) -> Option<String> {
+        Some(format!("{}=; Path=/; Max-Age=0; HttpOnly; SameSite=Lax", self.0.as_ref()?.session.split_once('=')?.0))
+    }
+
+    pub fn has_token(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The parameter that a feed's address must have.
+    pub fn feed_key(&self) -> Option<String> {
+        self.0.as_ref().map(|keys| format!("token={}", keys.feeds))
     }
 }
 
@@ -88,7 +97,7 @@ impl Keys {
 
 /// These need no token: they tell nothing about the documents, and are used before signing in.
 pub(super) fn is_open(request: &Parts) -> bool {
-    ["/health", "/style.css", "/sign-in"].contains(&request.uri.path())
+    ["/health", "/style.css", "/sign-in", "/sign-out"].contains(&request.uri.path())
 }
 
 /// Compares hashes, so that the time taken says nothing about the secret.

@@ -19,7 +19,7 @@ pub(super) struct App {
     pub access: Access,
     pub limits: Limits,
     pub metrics: Metrics,
-    /// Held while the file is read or rewritten.
+    /// Held while the file is read.
     pub file: Mutex<ModelFile>,
     /// The newest model that loaded. A request keeps the one that it started with.
     pub current: Mutex<Arc<LoadedModel>>,
@@ -27,6 +27,8 @@ pub(super) struct App {
     pub library_model: Mutex<Arc<LoadedModel>>,
     /// Held while the library is being reclassified. It holds the fingerprint of the model last announced for that.
     pub reclassifying: Mutex<Option<u64>>,
+    /// Held while documents are given their stories, so that no two threads do the same work.
+    pub grouping: Mutex<()>,
     library: Option<PathBuf>,
     idle: Mutex<Vec<Library>>,
     server_lock: Option<ServerLock>,
@@ -50,7 +52,8 @@ impl App {
             library_model: Mutex::new(loaded.clone()),
             current: Mutex::new(loaded),
             reclassifying: Mutex::default(),
-            idle: Mutex::new(options.library.iter().map(Library::create).collect::<Result<_, _>>()?),
+            grouping: Mutex::default(),
+idle: Mutex::default(),
             library: options.library,
             server_lock: None,
             on_event,
@@ -85,7 +88,7 @@ impl App {
 
     fn connection(&self) -> Result<Option<Library>, LibraryError> {
         let idle = lock(&self.idle).pop().filter(|library| !library.is_outdated());
-        self.library.as_ref().map(|path| idle.map_or_else(|| Library::open(path), Ok)).transpose()
+        self.library.as_ref().map(|path| idle.map_or_else(|| Library::open(path).map(Library::deferring_stories), Ok)).transpose()
     }
 
     /// Does slow `work` off the threads that serve connections.
@@ -99,6 +102,16 @@ impl App {
     pub async fn in_library(self: Arc<Self>, work: impl FnOnce(&App, &mut Library) -> Reply + Send + 'static) -> Reply {
         let none = || Failure::new(StatusCode::NOT_FOUND, "this server has no library; start it with --library");
         self.blocking(move |app| app.with_library(|library| work(app, library))?.ok_or_else(none)).await
+    }
+
+    /// Like [`in_library`](Self::in_library), for `work` that reads one state of it, with the latest documents in
+    /// their stories.
+    pub async fn reading(self: Arc<Self>, work: impl FnOnce(&App, &Library) -> Reply + Send + 'static) -> Reply {
+        self.in_library(move |app, library| {
+            app.assign_few_stories(library);
+            library.snapshot(|| work(app, library))
+        })
+        .await
     }
 
     /// Searches with whichever model the library's vectors come from.

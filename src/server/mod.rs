@@ -14,6 +14,7 @@ mod access;
 mod api;
 mod app;
 mod connections;
+mod edit;
 mod event;
 mod failure;
 mod feeds;
@@ -22,24 +23,31 @@ mod middleware;
 mod options;
 mod pages;
 mod reload;
+mod schedule;
 mod timeout_stream;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use axum::Router;
 
 pub use connections::interrupted;
 pub use event::Event;
 pub use options::{Limits, ServerOptions};
+pub use schedule::Schedule;
 
 use crate::Progress;
 use crate::library::{LibraryError, ModelFile};
 use app::App;
+use schedule::Stop;
 
 /// Threads for the library and for long texts. Each may hold a connection to the library.
 const BLOCKING_THREADS: usize = 16;
+
+/// How long a server that is stopping waits for its own work. A fetch that outlasts this stores at most one more feed.
+const LAST_WAIT: Duration = Duration::from_secs(2);
 
 /// Why the server can't start.
 #[derive(Debug, thiserror::Error)]
@@ -73,6 +81,7 @@ pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     app: Arc<App>,
+    schedule: Option<Schedule>,
 }
 
 impl Server {
@@ -83,12 +92,12 @@ impl Server {
         progress: &dyn Progress,
         on_event: impl Fn(Event) + Send + Sync + 'static,
     ) -> Result<Self, ServerError> {
-        let address = options.listen;
+        let (address, schedule) = (options.listen, options.schedule);
         let access = access::Access::new(address, options.token.as_deref())?;
         let listener = TcpListener::bind(address).map_err(|cause| ServerError::Listen { address, cause })?;
         listener.set_nonblocking(true)?;
         let app = App::new(model, options, access, progress, Box::new(on_event))?;
-        Ok(Self { address: listener.local_addr()?, listener, app: Arc::new(app) })
+        Ok(Self { address: listener.local_addr()?, listener, app: Arc::new(app), schedule })
     }
 
     /// Where it listens, with the port that the system chose if 0 was asked for.
@@ -98,18 +107,30 @@ impl Server {
 
     /// Serves on as many threads as rayon has until `shutdown` is ready, then finishes the requests in progress.
     pub fn run(self, shutdown: impl Future<Output = ()>) -> Result<(), ServerError> {
-        let Self { listener, address, app } = self;
+        let Self { listener, address, app, schedule } = self;
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(rayon::current_num_threads())
             .max_blocking_threads(BLOCKING_THREADS)
             .enable_all()
             .build()?;
+        // Each channel says something by being dropped: that the server stops, or that the schedule has ended.
+        let ((running, stopped), (working, ended)) = (mpsc::channel(), mpsc::channel::<()>());
+        let scheduled = schedule.map(|schedule| (app.clone(), schedule));
+        // Not in the scope, since a feed that doesn't answer would keep the server from stopping.
+        std::thread::Builder::new().spawn(move || {
+            if let Some((app, schedule)) = scheduled {
+                app.follow_schedule(schedule, &Stop::new(stopped));
+            }
+            drop(working);
+        })?;
         std::thread::scope(|scope| {
-            let (_running, stopped) = mpsc::channel();
+            let (_watching, stopped) = mpsc::channel();
             let app = &app;
-            scope.spawn(move || app.watch_model(stopped));
+            scope.spawn(move || app.watch_model(&Stop::new(stopped)));
             let served = runtime.block_on(connections::serve(listener, address, router(app), app, shutdown));
-            runtime.shutdown_timeout(std::time::Duration::from_secs(1));
+            drop(running);
+            runtime.shutdown_timeout(LAST_WAIT);
+            let _ = ended.recv_timeout(LAST_WAIT);
             Ok(served?)
         })
     }

@@ -4,6 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::Schedule;
+
 /// Loopback, so that only this machine can connect.
 const DEFAULT_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 8080));
 
@@ -14,15 +16,17 @@ pub struct ServerOptions {
     pub listen: SocketAddr,
     /// The secret that every client must then show.
     pub token: Option<String>,
-    /// The library, which is started if there is none.
+    /// The library, which must exist.
     pub library: Option<PathBuf>,
+    /// When to fetch its feeds; by default, never.
+    pub schedule: Option<Schedule>,
     /// The bounds on clients.
     pub limits: Limits,
 }
 
 impl Default for ServerOptions {
     fn default() -> Self {
-        Self { listen: DEFAULT_ADDRESS, token: None, library: None, limits: Limits::default() }
+        Self { listen: DEFAULT_ADDRESS, token: None, library: None, schedule: None, limits: Limits::default() }
     }
 }
 

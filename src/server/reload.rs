@@ -1,45 +1,52 @@
-//! Keeping the server's model the same as its file, and the library sorted by that model.
+//! Keeping the server's model the same as its file, and the library sorted by that model and into stories.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
-
-use axum::http::StatusCode;
+use std::time::{Duration, Instant};
 
 use super::Event;
 use super::app::{App, lock};
-use super::failure::{Failure, Result};
-use crate::library::{LibraryError, ModelFile};
-use crate::{Error, Model, Progress};
+use super::schedule::Stop;
+use crate::library::{Library, LibraryError, ModelFile};
+use crate::{Error, Progress};
 
 /// Looking is one `stat` and one query, and works on every file system.
 const INTERVAL: Duration = Duration::from_millis(250);
 
+/// Documents that requests add get their stories together, this often. Each time the last weeks' documents are read.
+const GROUPING_INTERVAL: Duration = Duration::from_secs(5);
+
+/// Grouping this many takes little longer than grouping one.
+const FEW_DOCUMENTS: i64 = 5000;
+
 /// Ends a long reclassification when the server stops or the model changes again.
 struct Superseded<'a> {
     app: &'a App,
-    stopped: Mutex<&'a mut Receiver<()>>,
+    stop: &'a Stop,
 }
 
 impl Progress for Superseded<'_> {
     fn is_cancelled(&self) -> bool {
-        lock(&self.stopped).try_recv() != Err(TryRecvError::Empty) || lock(&self.app.file).has_changed()
+        self.stop.is_cancelled() || lock(&self.app.file).has_changed()
     }
 }
 
 impl App {
-    /// Runs until the sender of `stopped` is dropped.
-    pub(super) fn watch_model(&self, mut stopped: Receiver<()>) {
-        let mut last_fault = None;
-        while stopped.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+    /// Runs until the server stops.
+    pub(super) fn watch_model(&self, stop: &Stop) {
+        let (mut last_fault, mut last_grouping, mut grouping_fault) = (None, Instant::now(), None);
+        while stop.sleep(INTERVAL) {
             let mut file = lock(&self.file);
             if file.has_changed() {
                 self.report(self.reload(&mut file).map_or_else(Event::KeptModel, |()| Event::Reloaded));
             }
             drop(file);
-            let fault = match self.reclassify_library(&Superseded { app: self, stopped: Mutex::new(&mut stopped) }) {
-                Ok(()) | Err(LibraryError::Engine(Error::Cancelled)) => None,
+            if last_grouping.elapsed() >= GROUPING_INTERVAL {
+                grouping_fault = self.with_library(|library| self.assign_stories(library)).err().map(|error| error.to_string());
+                last_grouping = Instant::now();
+            }
+            let fault = match self.reclassify_library(&Superseded { app: self, stop }) {
+                Ok(()) | Err(LibraryError::Engine(Error::Cancelled)) => grouping_fault.clone(),
                 Err(error) => Some(error.to_string()),
             };
             if fault != last_fault {
@@ -49,7 +56,7 @@ impl App {
         }
     }
 
-    fn reload(&self, file: &mut ModelFile) -> Result<(), Error> {
+    pub(super) fn reload(&self, file: &mut ModelFile) -> Result<(), Error> {
         let loaded = file.load(&());
         self.metrics.reloads[usize::from(loaded.is_err())].fetch_add(1, Relaxed);
         *lock(&self.current) = Arc::new(loaded?);
@@ -79,27 +86,16 @@ impl App {
         Ok(())
     }
 
-    /// Renames a topic of the models of this `lineage` in the file, and serves the result.
-    pub(super) fn rename(&self, lineage: u64, id: u32, name: &str) -> Result<()> {
-        let mut file = lock(&self.file);
-        // From the file, which may hold a newer model that must not be overwritten.
-        let mut model = Model::load(file.path())?;
-        same_lineage(lineage, model.lineage())?;
-        model.rename(id, name)?;
-        model.save(file.path())?;
-        self.reload(&mut file)?;
-        drop(file);
-        // If the library is still to be reclassified, the name comes with that.
-        let loaded = self.loaded();
-        if self.with_library(|library| library.is_classified_by(&loaded))? == Some(true) {
-            self.reclassify_library(&())?;
+    /// Gives stories to the documents that requests have added, unless so many wait that a reader would notice.
+    pub(super) fn assign_few_stories(&self, library: &Library) {
+        if library.without_story().is_ok_and(|count| (1..=FEW_DOCUMENTS).contains(&count)) {
+            // The watcher reports a failure.
+            let _ = self.assign_stories(library);
         }
-        Ok(())
     }
-}
 
-/// Refuses a topic id that was chosen among the topics of an unrelated model.
-pub(super) fn same_lineage(chosen_in: u64, current: u64) -> Result<()> {
-    let message = "the model has been replaced by one with other topics; look at those, and try again";
-    if chosen_in == current { Ok(()) } else { Err(Failure::new(StatusCode::CONFLICT, message)) }
+    fn assign_stories(&self, library: &Library) -> Result<(), LibraryError> {
+        let _alone = lock(&self.grouping);
+        library.assign_stories()
+    }
 }

@@ -30,7 +30,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, files: &Files, context: &Context) -> Result<()> {
     let options = InputOptions { keep_fields: true, ..args.input.options() };
     let mut documents = context.open(&args.inputs, &options, &[&files.library], &[])?;
-    let mut library = Library::create(&files.library)?;
+    let mut library = Library::create(&files.library)?.deferring_stories();
     let loaded = files.load_model(&mut library, context)?;
     let mut rows = ProgressRows(with_answer_columns(
         context.rows(None)?,
@@ -47,6 +47,7 @@ pub(super) fn run(args: Args, files: &Files, context: &Context) -> Result<()> {
             updated += usize::from(added.updated);
         }
     }
+    library.assign_stories()?;
     let [new, edited, known]: [usize; 3] = outcomes;
     context.console.note(format_args!("{new} new document(s), {edited} edited, {known} already stored"));
     if updated > 0 {

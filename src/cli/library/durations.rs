@@ -7,7 +7,7 @@ use jiff::{Span, Timestamp};
 
 pub(super) const DAY: Duration = Duration::from_secs(24 * 3600);
 
-pub(super) fn interval(given: &str) -> Result<Duration, &'static str> {
+pub fn interval(given: &str) -> Result<Duration, &'static str> {
     parse(given, Duration::from_secs(1)).ok_or("give a second or more with its unit, such as 30s, 15m or 2h")
 }
 

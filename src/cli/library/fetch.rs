@@ -71,10 +71,7 @@ fn round(
     let (is_table, mut feeds) = (rows.0.format() == Format::Table, Vec::new());
     let (bar, total) = (context.console.bar("fetching"), library.subscriptions()?.len() as u64);
     library.fetch(loaded, options, |feed| {
-        if let Some(error) = &feed.error {
-            context.console.warn(format_args!("{}: {error}", feed.url));
-        }
-        feed.skipped.iter().for_each(|fault| context.console.warn(format_args!("skipped {fault}")));
+        feed.warnings().for_each(|warning| context.console.warn(warning));
         if let Some(url) = &feed.moved_to {
             context.console.note(format_args!("{} has moved to {url}, which is requested from now on", feed.url));
         }

@@ -1,6 +1,6 @@
 //! The library and the model that a `library` command works with.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -8,10 +8,18 @@ use crate::cli::Context;
 use crate::cli::model_args::{DEFAULT_MODEL, explain_missing};
 use crate::library::{Library, LibraryError, LoadedModel};
 
+pub(in crate::cli) const DEFAULT_LIBRARY: &str = "library.sqlite";
+
+/// The model for a library when none is named. The one that it was last classified with comes first, so that a stray
+/// model in the working folder doesn't reclassify it.
+pub(in crate::cli) fn usual_model(library: &Library) -> Result<Option<PathBuf>> {
+    Ok(library.model_path()?.into_iter().chain([DEFAULT_MODEL.into()]).find(|path| path.exists()))
+}
+
 #[derive(clap::Args)]
 pub(super) struct Files {
     /// The library
-    #[arg(short, long, global = true, value_name = "LIBRARY", default_value = "library.sqlite")]
+    #[arg(short, long, global = true, value_name = "LIBRARY", default_value = DEFAULT_LIBRARY)]
     pub library: PathBuf,
 
     /// The model to classify it with [default: the one last used, or else model.latenta if there is one]
@@ -52,10 +60,8 @@ impl Files {
 
     /// Loads the model, if there is one, and brings the library up to date with it.
     pub fn load_model(&self, library: &mut Library, context: &Context) -> Result<Option<LoadedModel>> {
-        // The last one comes first, so that a stray model in the working folder doesn't reclassify the library.
-        let last = library.model_path()?;
-        let usual = last.as_deref().into_iter().chain([Path::new(DEFAULT_MODEL)]).find(|path| path.exists());
-        let mut path = self.model.as_deref().or(usual);
+        let (last, usual) = (library.model_path()?, usual_model(library)?);
+        let mut path = self.model.as_deref().or(usual.as_deref());
         if let Some(model) = last.as_ref().filter(|_| library.is_served()) {
             if !self.names_no_other_model(library)? {
                 context.console.warn(format_args!(

@@ -6,6 +6,7 @@ pub(super) mod durations;
 mod export;
 mod fetch;
 mod files;
+mod warnings;
 mod list;
 mod progress_rows;
 mod records;
@@ -20,6 +21,8 @@ use anyhow::Result;
 
 use super::Context;
 use files::Files;
+pub(super) use files::{DEFAULT_LIBRARY, usual_model};
+pub(super) use warnings::{warn_of_detached_corrections, warn_of_unusable_corrections};
 
 /// Keep documents and feeds sorted by topic in one file
 #[derive(clap::Args)]
@@ -42,7 +45,7 @@ enum Command {
     Add(add::Args),
     /// Follow feeds
     Subscribe {
-        /// Addresses of feeds, or OPML files
+        /// Addresses of feeds or of sites that name one, or OPML files
         #[arg(value_name = "URL|OPML", required = true)]
         sources: Vec<String>,
     },

@@ -32,7 +32,8 @@ fn with_columns(rows: Rows, is_ranked: bool) -> Rows {
         names.extend(["topic", "confidence", "title"]);
     } else {
         names.extend(["topic", "topic_id", "subtopic", "confidence", "corrected"]);
-        names.extend(["title", "url", "source", "label", "text", "fields", "versions"]);
+        names.extend(["title", "url", "source", "label", "text", "fields", "versions", "story_id"]);
+        names.extend(is_ranked.then_some("literal"));
     }
     with_answer_columns(rows, names)
 }

@@ -6,13 +6,17 @@ use anyhow::{Result, ensure};
 
 use super::files::Files;
 use crate::cli::Context;
-use crate::library::{Library, LibraryError, Subscribed, feed_url, read_opml, shown};
+use crate::library::{FetchOptions, Library, LibraryError, Subscribed, discover_feed, feed_url, read_opml, shown};
 
 pub(super) fn subscribe(sources: &[String], files: &Files, context: &Context) -> Result<()> {
     let mut urls = Vec::new();
     for source in sources {
         if feed_url(source).is_some() {
-            urls.push(source.clone());
+            let feed = discover_feed(source, &FetchOptions::default());
+            if let Some(feed) = &feed {
+                context.console.note(format_args!("{} names the feed {}", shown(source), shown(feed)));
+            }
+            urls.push(feed.unwrap_or_else(|| source.clone()));
             continue;
         }
         ensure!(Path::new(source).exists(), LibraryError::NotAFeedUrl(shown(source)));

@@ -1,4 +1,5 @@
--- Format 2. `migration.rs` then converts the vectors, the links and the hashes, and drops `vectors`.
+-- Format 2. `migration.rs` then converts the vectors, the links and the hashes, drops `vectors`, and fills
+-- `words` and `stories`.
 
 -- Answers and vectors belong to a generation: one for each model that has classified the library. A new one is
 -- filled in short transactions beside the current one, and then takes its place.
@@ -98,3 +99,29 @@ END;
 -- The high and the low bytes of the latent vectors, in blocks that `vectors.rs` describes.
 CREATE TABLE high_bytes (block INTEGER PRIMARY KEY, bytes BLOB NOT NULL) STRICT;
 CREATE TABLE low_bytes (block INTEGER PRIMARY KEY, bytes BLOB NOT NULL) STRICT;
+
+-- For a document dated later than its arrival, the time of that arrival, by which it is listed.
+ALTER TABLE documents ADD listed INTEGER;
+UPDATE documents SET listed = stored WHERE date > stored;
+CREATE INDEX documents_postdated ON documents (date, listed) WHERE listed NOT NULL;
+UPDATE all_answers SET date = listed FROM documents WHERE number = document AND listed NOT NULL;
+
+-- The story of each document that has joined another's, up to the last that has been grouped. See `grouping.rs`.
+CREATE TABLE stories (document INTEGER PRIMARY KEY, story INTEGER NOT NULL) STRICT;
+CREATE INDEX stories_by_story ON stories (story);
+ALTER TABLE library ADD last_grouped INTEGER NOT NULL DEFAULT 0;
+
+-- Which documents have each word. See `word_index.rs`.
+CREATE VIRTUAL TABLE words USING fts5 (
+    words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#&'"
+);
+
+-- What a document's correction was before it was last changed, so that the change can be undone.
+CREATE TABLE earlier_corrections (
+    document INTEGER PRIMARY KEY REFERENCES documents,
+    existed  INTEGER NOT NULL,
+    lineage  INTEGER,
+    topic    INTEGER,
+    name     TEXT,
+    terms    TEXT
+) STRICT;

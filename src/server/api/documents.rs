@@ -11,7 +11,7 @@ use crate::Document;
 use crate::library::{Added, Correction, Filter, Library, Order, Record, Removed, SEARCH_RESULTS};
 use crate::server::app::Shared;
 use crate::server::failure::{Failure, Reply, Result};
-use crate::server::reload::same_lineage;
+use crate::server::edit::same_lineage;
 
 const PAGE: u32 = 50;
 
@@ -194,7 +194,7 @@ pub(super) async fn add(State(app): Shared, body: Bytes) -> Reply {
     responses((status = OK, description = "The documents that match", body = Documents)),
 )]
 pub(super) async fn list(State(app): Shared, Query(listing): Query<Listing>) -> Reply {
-    app.in_library(move |app, library| {
+    app.reading(move |app, library| {
         let Listing { topic, since, until, min_confidence, max_confidence, sort, offset, limit } = listing;
         let limit = Some(app.rows("limit", limit, PAGE)?);
         let filter = Filter {
@@ -252,14 +252,14 @@ pub(super) async fn remove(State(app): Shared, Query(one): Query<One>) -> Reply 
     responses((status = OK, description = "The document", body = Record)),
 )]
 pub(super) async fn show(State(app): Shared, Query(one): Query<One>) -> Reply {
-    app.in_library(move |_, library| reply(library.record(&one.id)?)).await
+    app.reading(move |_, library| reply(library.record(&one.id)?)).await
 }
 
-/// Search by meaning
+/// Search by words and by meaning
 #[utoipa::path(
     get, path = "/api/search", operation_id = "search",
     params(Search),
-    responses((status = OK, description = "The nearest documents, best first", body = Documents)),
+    responses((status = OK, description = "Those that have the words, and then the nearest in meaning", body = Documents)),
 )]
 pub(super) async fn search(State(app): Shared, Query(search): Query<Search>) -> Reply {
     let top = app.rows("top", search.top, SEARCH_RESULTS)? as usize;

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::body::{parse, reply};
 use crate::Topic;
 use crate::server::app::Shared;
+use crate::server::edit::Edit;
 use crate::server::failure::{Failure, Reply};
 
 #[derive(Deserialize, ToSchema)]
@@ -56,7 +57,7 @@ pub(super) async fn list(State(app): Shared) -> Reply {
 )]
 pub(super) async fn rename(State(app): Shared, Path(id): Path<u32>, body: Bytes) -> Reply {
     app.blocking(move |app| {
-        app.rename(app.loaded().model().lineage(), id, &parse::<Renaming>(&body)?.name)?;
+        app.edit(app.loaded().model().lineage(), id, &Edit::Rename(parse::<Renaming>(&body)?.name))?;
         reply(app.loaded().model().topic(id).ok_or_else(|| Failure::internal("the model has been replaced"))?)
     })
     .await

@@ -8,7 +8,6 @@ use serde::Deserialize;
 
 use super::frame::Frame;
 use super::{render, show};
-use crate::library::TopicRef;
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
 use crate::{Answer, ClassifyOptions};

@@ -1,4 +1,5 @@
-//! What needs a person: the uncategorised, the doubtful, and corrections that have lost their topic.
+//! What needs a person: the uncategorised, the doubtful, and corrections that have lost their topic. Also what a person
+//! has filed.
 
 use askama::Template;
 use axum::extract::{Query, State};
@@ -6,9 +7,9 @@ use axum::http::Uri;
 use serde::Deserialize;
 
 use super::frame::Frame;
-use super::listing::{Listing, PAGE};
+use super::listing::{Listing, PAGE, Paging};
 use super::{render, show};
-use crate::library::{Filter, Record, TopicRef};
+use crate::library::{Filter, Order, Story, TopicRef};
 use crate::server::app::Shared;
 use crate::server::failure::Reply;
 
@@ -17,6 +18,7 @@ use crate::server::failure::Reply;
 enum Queue {
     Uncategorised,
     Doubtful,
+    Filed,
     Unmatched,
 }
 
@@ -26,38 +28,40 @@ struct ReviewPage<'a> {
     frame: Frame<'a>,
     queue: Queue,
     listing: Listing,
+    matched: u32,
     unmatched: u32,
-    /// The first unmatched corrections: each document, with the name of the topic that it was filed under.
-    lost: Vec<(Record, String)>,
+    /// For each story of the unmatched, the name of the topic that it was filed under.
+    lost_topics: Vec<String>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct View {
     show: Option<Queue>,
-    page: Option<u32>,
 }
 
-pub(super) async fn review(State(app): Shared, Query(view): Query<View>, uri: Uri) -> Reply {
-    app.in_library(move |app, library| {
-        library.snapshot(|| {
-            let frame = Frame::new(app, library, &uri)?;
-            let queue =
-                view.show.unwrap_or(if frame.overview.unreviewed > 0 { Queue::Uncategorised } else { Queue::Doubtful });
-            let (filter, total, name) = if queue == Queue::Doubtful {
-                (Filter { doubtful: true, ..Filter::default() }, frame.overview.doubtful, "doubtful")
-            } else {
-                let filter = Filter { topic: Some(TopicRef::Uncategorised), unreviewed: true, ..Filter::default() };
-                (filter, frame.overview.unreviewed, "uncategorised")
-            };
-            let listing = Listing::new(library, filter, total, view.page, format!("/review?show={name}"))?;
-            let mut corrections = library.corrections()?;
-            corrections.retain(|correction| !correction.matched);
-            let (unmatched, mut lost) = (corrections.len() as u32, Vec::new());
-            for correction in corrections.into_iter().take(PAGE as usize) {
-                lost.push((library.record(&correction.id)?, correction.topic.unwrap_or_default()));
+pub(super) async fn review(State(app): Shared, Query(view): Query<View>, Query(paging): Query<Paging>, uri: Uri) -> Reply {
+    app.reading(move |app, library| {
+        let frame = Frame::new(app, library, &uri)?;
+        let is_only_uncategorised = frame.overview.doubtful == 0 && frame.overview.unreviewed > 0;
+        let queue = view.show.unwrap_or(if is_only_uncategorised { Queue::Uncategorised } else { Queue::Doubtful });
+        let (matched, unmatched): (Vec<_>, Vec<_>) = library.corrections()?.into_iter().partition(|correction| correction.matched);
+        let list = |name, filter| Listing::new(library, filter, &paging, "/review".into(), ("show", name));
+        let (by_doubt, mut lost_topics) = (Filter { order: Order::Doubt, ..Filter::default() }, Vec::new());
+        let listing = match queue {
+            Queue::Uncategorised => list("uncategorised", Filter { topic: Some(TopicRef::Uncategorised), ..by_doubt })?,
+            Queue::Doubtful => list("doubtful", Filter { doubtful: true, ..by_doubt })?,
+            Queue::Filed => list("filed", Filter { corrected: true, ..Filter::default() })?,
+            Queue::Unmatched => {
+                let mut listing = Listing::default();
+                for correction in unmatched.iter().take(PAGE as usize) {
+                    listing.stories.push(Story { lead: library.record(&correction.id)?, others: Vec::new() });
+                    lost_topics.push(correction.topic.clone().unwrap_or_default());
+                }
+                listing
             }
-            render(ReviewPage { frame, queue, listing, unmatched, lost })
-        })
+        };
+        let (matched, unmatched) = (matched.len() as u32, unmatched.len() as u32);
+        render(ReviewPage { frame: frame.showing(&listing), queue, listing, matched, unmatched, lost_topics })
     })
     .await
 }
