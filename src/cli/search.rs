@@ -93,7 +93,7 @@ pub(super) fn run(mut args: Args, context: &Context) -> Result<()> {
         None => Search::new(&model, args.query(), top)?,
     };
     let output = args.output.as_deref();
-    let reading = InputOptions { ignore_dates: true, ..args.input.options() };
+    let reading = InputOptions { ignore_dates: true, ..args.input.options_for(&model) };
     let mut documents = context.open(&args.inputs, &reading, output.as_slice(), &[&args.model.model])?;
     let mut rows = context.rows(output)?.columns(["id", "similarity", "text", "literal"]);
     while let Some(batch) = documents.next_batch()? {

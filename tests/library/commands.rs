@@ -10,7 +10,7 @@ fn documents_are_stored_before_there_is_a_model_and_sorted_once_there_is() {
     folder.write_documents("news.jsonl", &documents(90));
     let (rows, notes) = folder.run("library add news.jsonl");
     assert!(rows.len() == 90 && notes.contains("latenta fit library.sqlite"), "{notes}");
-    assert!(folder.fail("library search comet").contains("no topics yet"));
+    assert!(folder.run("library search comet").0.iter().all(|row| row["text"].as_str().unwrap().contains("comet")));
 
     folder.run("fit library.sqlite --topics 3 -o news.latenta");
     assert!(folder.run("library -m news.latenta topics").1.contains("classified 90"));

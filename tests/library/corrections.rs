@@ -74,18 +74,41 @@ fn only_corrections_are_examples_and_they_carry_the_current_name() {
 }
 
 #[test]
-fn corrections_teach_the_next_update() {
-    let (folder, mut library, loaded) = Folder::stocked(90);
-    let baking = topic_of(loaded.model(), 1);
-    let teas = ["teapot kettle leaves", "kettle leaves steep", "steep teapot kettle", "leaves steep teapot"];
-    for (index, tea) in teas.iter().cycle().take(12).enumerate() {
-        let id = format!("tea{index}");
-        library
-            .add(&[Document::new(&id, format!("{tea} {}", THEMES[0].split(' ').nth(index % 10).unwrap()))], None)
-            .unwrap();
-        library.correct(&id, Some(TopicRef::Id(baking))).unwrap();
+fn corrections_to_a_topic_or_a_subtopic_teach_the_next_update() {
+    let (folder, mut library, _) = Folder::stocked(90);
+    let model = Model::params().topics(3).subtopics(2).fit((0..300).map(text)).unwrap();
+    model.save(folder.model()).unwrap();
+    library.set_model(&LoadedModel::load(folder.model()).unwrap(), &()).unwrap();
+    let (baking, space) = (topic_of(&model, 1), model.topic(topic_of(&model, 2)).unwrap());
+    let taught = [("teapot kettle steep", baking), ("glacier fjord tundra", space.subtopics[1].id)];
+    for (words, target) in taught {
+        for other in THEMES[0].split(' ') {
+            let text = format!("{words} {other}");
+            library.add(&[Document::new(&text, &text)], None).unwrap();
+            library.correct(&text, Some(TopicRef::Id(target))).unwrap();
+        }
     }
-    folder.run("update library.sqlite");
-    assert_eq!(Model::load(folder.model()).unwrap().classify("teapot kettle steep").unwrap().best.topic_id, baking);
+    library.correct("d0", Some(TopicRef::Uncategorised)).unwrap();
+    let notes = folder.run("update library.sqlite").1;
+    assert!(notes.contains("20 label") && notes.contains("1 correction(s) in library.sqlite teach nothing"), "{notes}");
+    let updated = Model::load(folder.model()).unwrap();
+    let [tea, ice] = taught.map(|(words, _)| updated.classify(words).unwrap());
+    assert_eq!((tea.topic_id, ice.topic_id, ice.subtopic_id), (Some(baking), Some(space.id), Some(taught[1].1)));
     assert!(folder.run("library corrections").0.iter().all(|row| row["matched"] == true));
+}
+
+#[test]
+fn undoing_brings_back_the_correction_before_even_one_that_matches_no_topic() {
+    let (_folder, mut library, loaded) = Folder::stocked(3);
+    let [sport, baking] = [0, 1].map(|theme| topic_of(loaded.model(), theme));
+    library.correct("d0", Some(TopicRef::Id(sport))).unwrap();
+    library.correct_all(&["d0", "d2"], Some(TopicRef::Id(baking))).unwrap();
+    (0..2).for_each(|_| library.undo_corrections(&["d0", "d2"]).unwrap());
+    assert_eq!((filed_under(&mut library, loaded.model()), library.corrections().unwrap().len()), (Some(sport), 1));
+
+    assert_eq!(filed_under(&mut library, &unrelated_model()), None);
+    library.correct("d0", Some(TopicRef::Uncategorised)).unwrap();
+    library.undo_corrections(&["d0"]).unwrap();
+    assert!(!library.record("d0").unwrap().assignment.corrected);
+    assert_eq!(filed_under(&mut library, loaded.model()), Some(sport));
 }

@@ -10,7 +10,7 @@ use crate::support::served::Served;
 use crate::support::*;
 
 /// Checks every answer, size and vector against the model.
-fn assert_classified_by(library: &Library, loaded: &LoadedModel) {
+pub fn assert_classified_by(library: &Library, loaded: &LoadedModel) {
     let records = library.list(&Filter::default()).unwrap();
     for record in records.iter().filter(|record| !record.assignment.corrected) {
         let answer = loaded.model().classify(&record.text).unwrap();
@@ -104,6 +104,9 @@ fn what_a_model_will_detach_is_said_before_it_does() {
     unrelated_model().save(folder.path("other.latenta")).unwrap();
     let rows = folder.run("library corrections --detached-by other.latenta").0;
     assert!(rows.len() == 1 && rows[0]["id"] == "d1" && library.record("d1").unwrap().assignment.corrected);
+    folder.write_documents("other.jsonl", &documents(90).into_iter().skip(1).step_by(3).collect::<Vec<_>>());
+    assert!(!folder.run("fit other.jsonl --topics 2 -o unused.latenta").1.contains("detach"));
+    assert!(folder.run("fit other.jsonl --topics 2").1.contains("library.sqlite: the new model will detach 1 correction(s)"));
     let notes = folder.run("library -m other.latenta topics -q").1;
     assert!(notes.starts_with("warning: the new model will detach 1 correction(s)"), "{notes}");
 

@@ -1,10 +1,11 @@
 //! Adding, listing and searching.
 
-use latenta::Document;
+use latenta::{Corpus, Count, Document, Model};
 use latenta::input::Reader;
-use latenta::library::{Filter, Labels, LibraryError, LibraryReader, LoadedModel, Order, TopicRef};
+use latenta::library::{Filter, Labels, LibraryError, LibraryReader, LoadedModel, Order, Record, TopicRef};
 use latenta::search::Search;
 
+use crate::reclassifying::assert_classified_by;
 use crate::support::*;
 
 #[test]
@@ -79,13 +80,27 @@ fn lists_are_what_filtering_everything_would_give() {
         library.list(&exact).unwrap(),
         Vec::from_iter(all.into_iter().filter(|record| record.assignment.confidence == bound))
     );
-    assert!(
-        library
-            .list(&Filter { order: Order::Doubt, ..Filter::default() })
-            .unwrap()
-            .is_sorted_by_key(|record| record.assignment.confidence)
-    );
     assert!(library.list(&Filter { min_confidence: Some(f32::NAN), ..Filter::default() }).is_err());
+}
+
+#[test]
+fn the_order_of_doubt_is_a_spread_of_the_least_certain_however_it_is_paged() {
+    let (_folder, mut library, loaded) = Folder::stocked(400);
+    // Texts that lean a little to one of two themes, and many copies of one that is torn between all three.
+    let words = |index: usize, count| Vec::from_iter(text(index).split(' ').take(count)).join(" ");
+    let mixed = (0..150).map(|index| Document::new(format!("mixed{index}"), format!("{} {}", words(index, 2), words(index + 1, 2))));
+    let torn = (0..40).map(|index| Document::new(format!("torn{index}"), "goal oven comet"));
+    library.add(&Vec::from_iter(mixed.chain(torn)), Some(&loaded)).unwrap();
+    let page = |offset, limit| library.list(&Filter { order: Order::Doubt, offset, limit, ..Filter::default() }).unwrap();
+
+    let (all, mut by_confidence) = (page(0, None), library.list(&Filter::default()).unwrap());
+    by_confidence.sort_by(|a, b| a.assignment.confidence.total_cmp(&b.assignment.confidence));
+    let torn = |records: &[Record]| records.iter().filter(|record| record.id.starts_with("torn")).count();
+    assert!(torn(&by_confidence[..60]) > 20 && torn(&all[..30]) <= 2, "{:?}", ids(all));
+    let median = by_confidence[all.len() / 2].assignment.confidence;
+    assert!(all[..100].iter().all(|record| record.assignment.confidence <= median));
+    assert_eq!(std::collections::BTreeSet::from_iter(ids(all.clone())).len(), 590);
+    assert_eq!([page(0, Some(7)), page(25, Some(40))], [&all[..7], &all[25..65]]);
 }
 
 #[test]
@@ -99,7 +114,7 @@ fn searching_the_stored_vectors_agrees_with_searching_the_texts() {
         search.add(&documents(60)).unwrap();
         let expected = search.finish().unwrap();
         assert_eq!(found.len(), expected.len());
-        assert!(found.is_sorted_by(|a, b| a.similarity >= b.similarity));
+        assert!(found.is_sorted_by(|a, b| (a.literal, a.similarity) >= (b.literal, b.similarity)));
         for hit in expected {
             let record = found.iter().find(|record| record.id == hit.item.id).unwrap();
             assert!((record.similarity.unwrap() - hit.similarity).abs() < 2e-4);
@@ -114,18 +129,31 @@ fn only_a_model_that_answers_differently_reclassifies() {
     let mut library = folder.library();
     library.add(&documents(30), None).unwrap();
     assert_eq!(library.record("d0").unwrap().assignment.reason(), Some("not classified yet"));
-    assert_eq!(library.set_model(&LoadedModel::new(model.clone()), &()).unwrap().classified, 30);
-    assert_eq!(library.set_model(&LoadedModel::new(model.clone()), &()).unwrap().classified, 0);
+    let mut check = |what: &str, model: &Model, expected: usize| {
+        // As it comes from its file.
+        let loaded = LoadedModel::new(Model::from_bytes(&model.to_bytes()).unwrap());
+        assert_eq!(library.set_model(&loaded, &()).unwrap().classified, expected, "{what}");
+        assert_classified_by(&library, &loaded);
+    };
+    check("the first model", &model, 30);
+    check("the same model", &model, 0);
 
-    let [sport, baking] = [0, 1].map(|theme| topic_of(&model, theme));
+    let [sport, baking, space] = [0, 1, 2].map(|theme| topic_of(&model, theme));
     model.rename(sport, "Sport").unwrap();
-    assert_eq!(library.set_model(&LoadedModel::new(model.clone()), &()).unwrap().classified, 0);
-    assert_eq!(library.find_topic("SPORT").unwrap(), TopicRef::Id(sport));
-
+    check("rename", &model, 0);
+    let window = Corpus::from_texts((200..290).map(text)).unwrap();
+    model = model.update(&window, Default::default(), &()).unwrap().model;
+    check("update", &model, 30);
+    model.rename(baking, "Baking").unwrap();
+    check("rename after an update", &model, 0);
+    model.add_words(space, ["oven"]).unwrap();
+    check("add-words", &model, 30);
     model.merge(&[sport, baking]).unwrap();
-    assert_eq!(library.set_model(&LoadedModel::new(model), &()).unwrap().classified, 30);
-    for topic in library.overview().unwrap().topics {
-        assert_eq!(topic.size as usize, library.list(&on(TopicRef::Id(topic.id))).unwrap().len());
-    }
+    check("merge", &model, 30);
+    let parts = model.split_with(space, &window, Count::Fixed(2), &()).unwrap();
+    check("split", &model, 30);
+    model.drop_topic(parts[0]).unwrap();
+    check("drop", &model, 30);
+    assert_eq!(library.find_topic("SPORT").unwrap(), TopicRef::Id(sport));
     assert_eq!(library.record("d1").unwrap().assignment.topic.as_deref(), Some("Sport"));
 }

@@ -58,7 +58,8 @@ fn like_ranks_documents_before_and_after_the_one_named_but_not_itself() {
 fn a_search_that_cannot_start_says_why() {
     let (documents, model) = &*SAMPLE;
     for query in ["", "vrek zolpt", "and of the"] {
-        assert!(matches!(Search::new(model, query, 3), Err(SearchError::NoKnownWords)));
+        let found = run(Search::new(model, query, 3).unwrap(), &[Document::new("a", "The bank")], 1);
+        assert!(matches!(found, Err(SearchError::NoKnownWords)));
         assert!(matches!(nearest_terms(model, query, 3), Err(SearchError::NoKnownWords)));
     }
     assert!(matches!(run(Search::like(model, "absent", 3), documents, 50), Err(SearchError::UnknownId(_))));

@@ -28,7 +28,11 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, files: &Files, context: &Context) -> Result<()> {
-    let options = InputOptions { keep_fields: true, ..args.input.options() };
+    // The inputs are opened first, so that a mistyped one starts no library.
+    let model = files.peek_model()?;
+    let options = model.as_ref().map_or_else(|| args.input.options(), |model| args.input.options_for(model));
+    let options = InputOptions { keep_fields: true, ..options };
+    drop(model);
     let mut documents = context.open(&args.inputs, &options, &[&files.library], &[])?;
     let mut library = Library::create(&files.library)?.deferring_stories();
     let loaded = files.load_model(&mut library, context)?;

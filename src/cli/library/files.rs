@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::Model;
 use crate::cli::Context;
 use crate::cli::model_args::{DEFAULT_MODEL, explain_missing};
 use crate::library::{Library, LibraryError, LoadedModel};
@@ -95,6 +96,14 @@ impl Files {
             Err(error) => return Err(error.into()),
         }
         Ok(Some(loaded))
+    }
+
+    /// The model that [`load_model`](Self::load_model) will use, without starting or changing a library.
+    pub fn peek_model(&self) -> Result<Option<Model>> {
+        let library = self.library.exists().then(|| Library::open(&self.library)).transpose()?;
+        let usual = library.as_ref().map_or_else(|| Ok(Some(DEFAULT_MODEL.into())), usual_model)?;
+        let named = self.model.clone().filter(|_| !library.is_some_and(|library| library.is_served()));
+        Ok(named.or(usual).and_then(|path| Model::load(path).ok()))
     }
 
     /// What to do next, for documents that were stored with no model.

@@ -60,6 +60,11 @@ pub fn targets(overview: &Overview) -> Vec<(TopicRef, String)> {
     targets
 }
 
+/// Where a document is filed now.
+pub fn target(record: &Record) -> TopicRef {
+    record.assignment.subtopic_id.or(record.assignment.topic_id).into()
+}
+
 /// Such as "3 other reports: The Gazette, The Post".
 pub fn other_reports(story: &Story) -> String {
     let mut sources = Vec::new();

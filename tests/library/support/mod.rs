@@ -1,5 +1,7 @@
 //! Texts, models, folders and the program.
 
+#[cfg(unix)]
+pub mod browser;
 pub mod http;
 pub mod publisher;
 pub mod served;
@@ -34,6 +36,12 @@ pub fn text(index: usize) -> String {
 pub fn documents(count: usize) -> Vec<Document> {
     let date = |index| jiff::Timestamp::from_second(1_704_067_200 + 3600 * index as i64).ok();
     (0..count).map(|index| Document { date: date(index), ..Document::new(format!("d{index}"), text(index)) }).collect()
+}
+
+/// Like [`documents`], but a month apart up to 2024, so that each is a story of its own.
+pub fn separate_stories(count: usize) -> Vec<Document> {
+    let date = |index| jiff::Timestamp::from_second(1_704_067_260 - 30 * 86_400 * (count - index) as i64).ok();
+    documents(count).into_iter().enumerate().map(|(index, document)| Document { date: date(index), ..document }).collect()
 }
 
 pub fn model() -> Model {

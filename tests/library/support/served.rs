@@ -61,8 +61,13 @@ impl Running {
 
     /// `latenta serve` on the folder's library.
     pub fn server(folder: &Folder) -> (Self, Client) {
-        let mut server =
-            Self::new(folder.command("serve -l library.sqlite --listen 127.0.0.1:0").stderr(Stdio::piped()));
+        Self::server_with(folder, "")
+    }
+
+    /// Each of `flags` follows a space.
+    pub fn server_with(folder: &Folder, flags: &str) -> (Self, Client) {
+        let arguments = format!("serve -l library.sqlite --listen 127.0.0.1:0{flags}");
+        let mut server = Self::new(folder.command(&arguments).env("TZ", "JST-9").stderr(Stdio::piped()));
         let mut notes = BufReader::new(server.0.stderr.as_mut().unwrap()).lines();
         let address = notes.find_map(|line| line.unwrap().strip_prefix("listening on http://")?.parse().ok());
         (server, Client(address.unwrap()))
