@@ -95,7 +95,10 @@ impl Library {
                 Identity::Removed => continue,
             };
             if outcome != Outcome::Known {
-                edited.extend((texts.insert(number, &*incoming.document.text).is_none() && outcome == Outcome::Edited).then_some(number));
+                edited.extend(
+                    (texts.insert(number, &*incoming.document.text).is_none() && outcome == Outcome::Edited)
+                        .then_some(number),
+                );
             }
             incoming.remember(&db, number)?;
             let (id, assignment) = self.assignment_at(number)?;
@@ -148,7 +151,10 @@ impl<'a> Writer<'a> {
         self.db
             .prepare_cached("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?
             .execute(params![self.last, id, feed, self.now, date, title, url, label, fields, vector, text, listed])?;
-        self.write_answer(DocumentState { number: self.last, revision: 0, date: listed.or(date).unwrap_or(self.now) }, answer)
+        self.write_answer(
+            DocumentState { number: self.last, revision: 0, date: listed.or(date).unwrap_or(self.now) },
+            answer,
+        )
     }
 
     /// The document keeps its id and its correction, and its text so far becomes an earlier version.

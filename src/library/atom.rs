@@ -107,7 +107,8 @@ impl Display for Atom<'_> {
             writeln!(out, "<link rel=\"self\" href=\"{}\"/>", xml_text(address))?;
         }
         for story @ Story { lead, .. } in &self.entries {
-            let (kind, id) = lead.story_id.filter(|_| self.options.stories).map_or(("document", lead.number), |id| ("story", id));
+            let (kind, id) =
+                lead.story_id.filter(|_| self.options.stories).map_or(("document", lead.number), |id| ("story", id));
             writeln!(out, "<entry>\n<id>urn:latenta:{uid}:{kind}:{id}</id>")?;
             writeln!(out, "<title type=\"text\">{}</title>", xml_text(&lead.heading()))?;
             writeln!(out, "<published>{}</published>\n<updated>{}</updated>", lead.listed, last_stored(story))?;

@@ -11,7 +11,8 @@ use super::assignment::json_object;
 use crate::{Answer, Document};
 
 /// What `library export` writes beside the fields of an answer. No other table is likely to have the first three.
-const EXPORTED: [&str; 10] = ["topic_id", "corrected", "source", "date", "title", "url", "label", "fields", "versions", "story_id"];
+const EXPORTED: [&str; 10] =
+    ["topic_id", "corrected", "source", "date", "title", "url", "label", "fields", "versions", "story_id"];
 
 /// A document's columns, less those that are stored under their own names.
 pub(super) fn to_json(document: &Document) -> Option<String> {

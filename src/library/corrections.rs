@@ -110,7 +110,8 @@ impl Library {
             if existed && (is_uncategorised || topic.is_some()) {
                 self.attach(number, topic.into())?;
             } else {
-                let sql = "INSERT INTO corrections SELECT document, lineage, topic, name, terms FROM earlier_corrections
+                let sql =
+                    "INSERT INTO corrections SELECT document, lineage, topic, name, terms FROM earlier_corrections
                            WHERE document = ? AND existed";
                 db.execute(sql, [number])?;
                 self.detach(number)?;

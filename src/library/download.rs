@@ -109,7 +109,12 @@ impl Downloader {
     }
 
     /// With `may_discover`, a web page leads to the feed that it names.
-    pub fn download(&self, subscribed: &Url, validators: &Validators, may_discover: bool) -> Result<Download, DownloadError> {
+    pub fn download(
+        &self,
+        subscribed: &Url,
+        validators: &Validators,
+        may_discover: bool,
+    ) -> Result<Download, DownloadError> {
         let (start, mut url) = (Instant::now(), subscribed.clone());
         let (mut moved_to, mut is_permanent, mut is_discovered) = (None, true, false);
         for _ in 0..=REDIRECTS {
@@ -125,7 +130,9 @@ impl Downloader {
                         (moved_to, is_permanent, is_discovered) = (Some(url.clone()), true, true);
                     }
                     Content::Page(_) => {
-                        return Err("a web page, not a feed; subscribe to the address of the site's feed".to_owned().into());
+                        return Err("a web page, not a feed; subscribe to the address of the site's feed"
+                            .to_owned()
+                            .into());
                     }
                 },
                 304 => return Ok(Download { feed: None, moved_to, is_discovered }),
@@ -174,7 +181,10 @@ impl Downloader {
         let validators =
             Validators { etag: value(&response, header::ETAG), last_modified: value(&response, header::LAST_MODIFIED) };
         let (charset, mut bytes) = (response.body().charset().map(str::to_owned), Vec::new());
-        let (is_page, limit) = (matches!(response.body().mime_type(), Some("text/html" | "application/xhtml+xml")), self.options.max_bytes);
+        let (is_page, limit) = (
+            matches!(response.body().mime_type(), Some("text/html" | "application/xhtml+xml")),
+            self.options.max_bytes,
+        );
         let mut body = response.into_body().into_reader().take(limit as u64 + 1);
         if body.read_to_end(&mut bytes).map_err(|error| self.explain(error.into()))? > limit {
             return Err(format!("larger than the limit of {} MiB", limit as f64 / f64::from(1 << 20)));
@@ -185,7 +195,9 @@ impl Downloader {
             Ok(feed) => feed,
             Err(_) if is_page => return Ok(Content::Page(web_url(&base).and_then(|base| named_feed(&bytes, &base)))),
             // The readers' remedies are for files, so only the cause is given.
-            Err(InputError::File(fault)) => return Err(fault.cause.to_string().split("; ").next().unwrap_or_default().into()),
+            Err(InputError::File(fault)) => {
+                return Err(fault.cause.to_string().split("; ").next().unwrap_or_default().into());
+            }
             Err(other) => return Err(other.to_string()),
         };
         // A publisher may also repeat the reader's token in each link.

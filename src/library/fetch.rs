@@ -108,7 +108,8 @@ impl Library {
                 scope.spawn(move || {
                     while let Some((feed, validators)) = due.get(next.fetch_add(1, Ordering::Relaxed))
                         && sender.send((feed, downloader.download(&feed.url, validators, feed.is_untried))).is_ok()
-                    {}
+                    {
+                    }
                 });
             }
             downloads.into_iter().try_for_each(|(feed, download)| {

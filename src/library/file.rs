@@ -95,7 +95,12 @@ impl Library {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST;
              PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 67108864;",
         )?;
-        let library = Self { db, path: absolute.canonicalize().unwrap_or(absolute), read_only_since: None, defers_stories: false };
+        let library = Self {
+            db,
+            path: absolute.canonicalize().unwrap_or(absolute),
+            read_only_since: None,
+            defers_stories: false,
+        };
         if was_upgraded && library.holds_secrets()? {
             library.make_private();
         }

@@ -90,7 +90,8 @@ impl Grouping {
         let tables = "answers a CROSS JOIN documents d ON number = a.document";
 
         let (mut oldest, mut newest) = (i64::MAX, i64::MIN);
-        let sql = format!("SELECT {COLUMNS} FROM {tables} WHERE a.document > ? AND a.document <= ? ORDER BY a.document");
+        let sql =
+            format!("SELECT {COLUMNS} FROM {tables} WHERE a.document > ? AND a.document <= ? ORDER BY a.document");
         let mut query = db.prepare_cached(&sql)?;
         let mut rows = query.query([after, last])?;
         while let Some(row) = rows.next()? {
@@ -115,7 +116,8 @@ impl Grouping {
     fn finish(self) -> Grouped {
         let (Self { after, last, numbers, stories }, mut firsts) = (self, HashMap::default());
         let ids = stories.finish().into_iter().map(u64::cast_signed);
-        let story = |(number, id): (i64, i64)| [number, if id <= last { id } else { *firsts.entry(id).or_insert(number) }];
+        let story =
+            |(number, id): (i64, i64)| [number, if id <= last { id } else { *firsts.entry(id).or_insert(number) }];
         let joined = numbers.into_iter().zip(ids).map(story).filter(|[number, story]| number != story).collect();
         Grouped { after, last, joined }
     }

@@ -116,7 +116,11 @@ impl Library {
         };
         let sql = format!("SELECT document FROM answers WHERE {conditions} ORDER BY {order} LIMIT ? OFFSET ?");
         let (offset, limit) = (i64::from(filter.offset), filter.limit.map_or(u32::MAX.into(), i64::from));
-        let range = if filter.order == Order::Doubt { [(offset + limit).max(doubt::NEEDED as i64), 0] } else { [limit, offset] };
+        let range = if filter.order == Order::Doubt {
+            [(offset + limit).max(doubt::NEEDED as i64), 0]
+        } else {
+            [limit, offset]
+        };
         values.extend(range.map(Value::from));
         let mut query = self.db.prepare_cached(&sql)?;
         let numbers = query.query_map(params_from_iter(values), |row| row.get(0))?.collect::<Result<_, _>>()?;

@@ -16,11 +16,11 @@ pub const FORMAT_VERSION: u32 = 2;
 /// Step n leads from format n − 1 to format n. A released step never changes.
 pub(super) fn steps() -> [M<'static>; FORMAT_VERSION as usize] {
     let finish_format_2 = |db: &Transaction| {
- convert_vectors(db)?;
- convert_documents(db)?;
- index_words(db)?;
- Ok(grouping::group_all(db)?)
-};
+        convert_vectors(db)?;
+        convert_documents(db)?;
+        index_words(db)?;
+        Ok(grouping::group_all(db)?)
+    };
     [M::up(include_str!("migrations/1.sql")), M::up_with_hook(include_str!("migrations/2.sql"), finish_format_2)]
 }
 

@@ -18,7 +18,7 @@ pub struct Record {
     /// In the results of a search, its cosine to the query.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub similarity: Option<f32>,
-    /// In the results of a search, whether it has every word of the query.
+    /// In the results of a search, whether it has every word of the query, or one that the model does not know.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub literal: Option<bool>,
     /// Its topic.
@@ -90,7 +90,7 @@ impl Record {
         self.source.clone().or_else(host)
     }
 
-    /// Whether, as a result of a search, it has the query's words or is [near](crate::search::NEAR) in meaning.
+    /// Whether, as a result of a search, it matches literally or is [near](crate::search::NEAR) in meaning.
     pub fn is_near(&self) -> bool {
         Hit { item: (), similarity: self.similarity.unwrap_or(0.0), literal: self.literal == Some(true) }.is_near()
     }
@@ -169,7 +169,7 @@ impl Library {
             Ok(Record {
                 id: row.get(0)?,
                 similarity: None,
-literal: None,
+                literal: None,
                 assignment: assignment(row)?,
                 date: timestamp(row.get(8)?),
                 title: row.get(9)?,
@@ -180,8 +180,8 @@ literal: None,
                 fields: json(row, 15)?,
                 versions: self.versions_at(number)?,
                 stored: timestamp(row.get(16)?),
-listed: timestamp(row.get(17)?),
-story_id: row.get(18)?,
+                listed: timestamp(row.get(17)?),
+                story_id: row.get(18)?,
                 number,
             })
         })?)

@@ -51,7 +51,8 @@ impl Library {
         db.execute("UPDATE library SET last_removed = ?", [last_number(&db)?])?;
         Generations::read(&db)?.delete(&db, &numbers)?;
         word_index::delete(&db, &numbers)?;
-        let parts = ["corrections", "earlier_corrections", "versions", "stories"].map(|table| format!("{table} WHERE document"));
+        let parts = ["corrections", "earlier_corrections", "versions", "stories"]
+            .map(|table| format!("{table} WHERE document"));
         for rows in parts.into_iter().chain(["documents WHERE number".into()]) {
             let mut delete = db.prepare(&format!("DELETE FROM {rows} = ?"))?;
             numbers.iter().try_for_each(|number| delete.execute([number]).map(drop))?;

@@ -167,7 +167,8 @@ impl Library {
     }
 
     fn feed_rows(&self) -> Result<Vec<FeedRow>> {
-        let mut query = self.db.prepare_cached("SELECT id, url, first_url, subscribed, fetched IS NULL FROM feeds ORDER BY id")?;
+        let mut query =
+            self.db.prepare_cached("SELECT id, url, first_url, subscribed, fetched IS NULL FROM feeds ORDER BY id")?;
         let rows: Vec<(i64, String, Option<String>, bool, bool)> =
             query.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?;
         let feed = |(id, url, first_url, subscribed, is_untried): (_, String, _, _, _)| {

@@ -108,10 +108,18 @@ impl Library {
                  WHERE parent IS NULL ORDER BY id",
             )?;
             let topics = query.query_map([], |row| {
-                Ok(TopicSize { id: row.get(0)?, name: row.get(1)?, size: row.get(2)?, terms: json(row, 3)?, subtopics: Vec::new() })
+                Ok(TopicSize {
+                    id: row.get(0)?,
+                    name: row.get(1)?,
+                    size: row.get(2)?,
+                    terms: json(row, 3)?,
+                    subtopics: Vec::new(),
+                })
             })?;
             let mut topics: Vec<TopicSize> = topics.collect::<Result<_, _>>()?;
-            let mut query = self.db.prepare_cached("SELECT parent, id, name, terms FROM topics WHERE parent NOT NULL ORDER BY id")?;
+            let mut query = self
+                .db
+                .prepare_cached("SELECT parent, id, name, terms FROM topics WHERE parent NOT NULL ORDER BY id")?;
             let mut rows = query.query([])?;
             while let Some(row) = rows.next()? {
                 if let Ok(place) = topics.binary_search_by_key(&row.get(0)?, |topic| topic.id) {

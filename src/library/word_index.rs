@@ -8,7 +8,7 @@ use crate::search::for_each_word;
 
 /// Makes these texts the ones by which their documents are found.
 pub(super) fn write<'t>(db: &Connection, texts: impl IntoIterator<Item = (i64, &'t str)>) -> Result<()> {
-    let mut insert = db.prepare_cached("INSERT INTO words (rowid, words) VALUES (?, ?)")?;
+    let mut insert = db.prepare_cached("INSERT INTO words (rowid, forms) VALUES (?, ?)")?;
     let (mut tokens, mut words) = (Vec::new(), String::new());
     for (number, text) in texts {
         words.clear();

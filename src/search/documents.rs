@@ -67,10 +67,16 @@ impl<'m> Search<'m> {
     }
 }
 
-fn rank(model: &Model, query: &Query, ranking: &mut Ranking<Document>, documents: &[Document]) -> Result<(), SearchError> {
+fn rank(
+    model: &Model,
+    query: &Query,
+    ranking: &mut Ranking<Document>,
+    documents: &[Document],
+) -> Result<(), SearchError> {
     let vectors = model.vectors(documents)?;
     let cosines = Vec::from_iter(vectors.rows().into_iter().map(|vector| ranking.cosine(vector.as_slice()?)));
-    let matches: Vec<_> = documents.par_iter().zip(cosines).map(|(document, cosine)| query.compare(&document.text, cosine)).collect();
+    let matches: Vec<_> =
+        documents.par_iter().zip(cosines).map(|(document, cosine)| query.compare(&document.text, cosine)).collect();
     for (document, found) in documents.iter().zip(matches) {
         found.into_iter().for_each(|found| ranking.add_match(found, || document.clone()));
     }

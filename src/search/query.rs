@@ -34,7 +34,7 @@ pub(crate) struct Match {
     pub score: f32,
     /// 0 if the query or the document has no vector.
     pub cosine: f32,
-    /// Whether it has every word of the query.
+    /// Whether it has every word of the query, or one that the model does not know.
     pub literal: bool,
 }
 
@@ -52,7 +52,10 @@ impl Query {
             let is_stop_word = model.is_some() && term.is_none() && !form.contains(char::is_numeric);
             let list = if is_stop_word { &mut stop_words } else { &mut words };
             if list.len() < MAX_WORDS && list.iter().all(|word| word.form != form) {
-                list.push(Word { form: form.into(), is_unknown: vector.is_empty() || !(is_term || has_sentence_vector) });
+                list.push(Word {
+                    form: form.into(),
+                    is_unknown: vector.is_empty() || !(is_term || has_sentence_vector),
+                });
             }
         });
         Ok(Self { vector, words: if words.is_empty() { stop_words } else { words } })
@@ -81,13 +84,12 @@ impl Query {
         for_each_word(text, &mut Vec::new(), |_, form| {
             self.words.iter().position(|word| word.form == form).into_iter().for_each(|place| held[place] = true)
         });
-        let (words, literal) = (|| self.words.iter().zip(held), held[..self.words.len()].iter().all(|&held| held));
-        if cosine.is_none() && !literal && !words().any(|(word, held)| word.is_unknown && held) {
-            return None;
-        }
-        let cosine = cosine.unwrap_or(0.0);
+        let words = || self.words.iter().zip(held);
+        let has_all = words().all(|(_, held)| held);
+        let literal = has_all || words().any(|(word, held)| word.is_unknown && held);
+        let cosine = cosine.or(literal.then_some(0.0))?;
         let sum: f32 = words().map(|(word, held)| if word.is_unknown { f32::from(held) } else { cosine }).sum();
-        let score = sum / self.words.len() as f32 + if literal { LITERAL_BONUS } else { 0.0 };
+        let score = sum / self.words.len() as f32 + if has_all { LITERAL_BONUS } else { 0.0 };
         Some(Match { score, cosine, literal })
     }
 }

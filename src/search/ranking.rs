@@ -14,12 +14,12 @@ pub struct Hit<T> {
     pub item: T,
     /// Its cosine to the query, to four decimals; 0 if it was found by its words and one of the two has no vector.
     pub similarity: f32,
-    /// Whether it is a document that has every word of the query.
+    /// Whether it is a document that has every word of the query, or one that the model does not know.
     pub literal: bool,
 }
 
 impl<T> Hit<T> {
-    /// Whether it has the query's words, or a similarity of [`NEAR`] or more. A search gives its best however far they are.
+    /// Whether it matches literally, or has a similarity of [`NEAR`] or more. A search gives its best however far they are.
     pub fn is_near(&self) -> bool {
         self.literal || self.similarity >= NEAR
     }
@@ -48,12 +48,20 @@ pub struct Ranking<T> {
 impl<T> Ranking<T> {
     /// An empty ranking. A `query` of zeros, which is what a text with no known word gives, is refused.
     pub fn new(query: &[f32], top: usize) -> Result<Self, SearchError> {
-        Some(Self::of_any(query, top)).filter(|ranking| ranking.query_length.is_normal()).ok_or(SearchError::NoKnownWords)
+        Some(Self::of_any(query, top))
+            .filter(|ranking| ranking.query_length.is_normal())
+            .ok_or(SearchError::NoKnownWords)
     }
 
     /// An empty ranking, even for a query that has no vector.
     pub(crate) fn of_any(query: &[f32], top: usize) -> Self {
-        Self { query: query.to_vec(), query_length: dot(query, query).sqrt(), top, kept: BinaryHeap::new(), arrivals: 0 }
+        Self {
+            query: query.to_vec(),
+            query_length: dot(query, query).sqrt(),
+            top,
+            kept: BinaryHeap::new(),
+            arrivals: 0,
+        }
     }
 
     /// Offers one vector, and calls `item` only if it is among the best so far. A vector that has no angle to the
@@ -98,7 +106,11 @@ impl<T> Ranking<T> {
     /// The results, best first.
     pub fn finish(self) -> Vec<Hit<T>> {
         // Adding zero turns −0 into 0.
-        let hit = |Entry { found, item, .. }| Hit { item, similarity: (found.cosine * 1e4).round() / 1e4 + 0.0, literal: found.literal };
+        let hit = |Entry { found, item, .. }| Hit {
+            item,
+            similarity: (found.cosine * 1e4).round() / 1e4 + 0.0,
+            literal: found.literal,
+        };
         self.kept.into_sorted_vec().into_iter().map(hit).collect()
     }
 }

@@ -53,7 +53,7 @@ impl App {
             current: Mutex::new(loaded),
             reclassifying: Mutex::default(),
             grouping: Mutex::default(),
-idle: Mutex::default(),
+            idle: Mutex::default(),
             library: options.library,
             server_lock: None,
             on_event,
@@ -88,7 +88,10 @@ idle: Mutex::default(),
 
     fn connection(&self) -> Result<Option<Library>, LibraryError> {
         let idle = lock(&self.idle).pop().filter(|library| !library.is_outdated());
-        self.library.as_ref().map(|path| idle.map_or_else(|| Library::open(path).map(Library::deferring_stories), Ok)).transpose()
+        self.library
+            .as_ref()
+            .map(|path| idle.map_or_else(|| Library::open(path).map(Library::deferring_stories), Ok))
+            .transpose()
     }
 
     /// Does slow `work` off the threads that serve connections.

@@ -38,7 +38,9 @@ impl App {
             // Only names have changed.
             return Ok(self.reclassify_library(&())?);
         }
-        while start.elapsed() < PATIENCE && self.with_library(|library| library.is_classified_by(&self.loaded()))? == Some(false) {
+        while start.elapsed() < PATIENCE
+            && self.with_library(|library| library.is_classified_by(&self.loaded()))? == Some(false)
+        {
             std::thread::sleep(Duration::from_millis(20));
         }
         Ok(())
@@ -55,7 +57,8 @@ impl App {
             Edit::Drop => model.drop_topic(id)?,
             Edit::Split => match model.split(id) {
                 Err(Error::NoSubtopics { .. }) if self.has_library() => {
-                    let own = Filter { topic: Some(TopicRef::Id(id)), limit: Some(SPLIT_DOCUMENTS), ..Filter::default() };
+                    let own =
+                        Filter { topic: Some(TopicRef::Id(id)), limit: Some(SPLIT_DOCUMENTS), ..Filter::default() };
                     let corpus = self.with_library(|library| library.corpus(&own))?.unwrap_or_default();
                     model.split_with(id, &corpus, Count::Auto, &())?;
                 }
@@ -67,8 +70,10 @@ impl App {
 
     /// The topic that the one named by `id` has been merged into.
     pub(super) fn survivor_of(&self, id: &str) -> Option<u32> {
-        let id = id.parse().ok()?;
-        lock(&self.library_model).model().topic(id).map(|topic| topic.id).filter(|&survivor| survivor != id)
+        let (id, loaded) = (id.parse().ok()?, self.loaded());
+        // Until the library has been sorted with an unrelated model, its ids are those of the one before.
+        let is_related = loaded.model().lineage() == lock(&self.library_model).model().lineage();
+        is_related.then_some(loaded.model())?.topic(id).map(|topic| topic.id).filter(|&survivor| survivor != id)
     }
 }
 

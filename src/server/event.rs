@@ -65,8 +65,12 @@ impl fmt::Display for Event {
             Self::KeptModel(error) => write!(out, "kept the old model: {error}"),
             Self::Reclassified(reclassified) => reclassified.fmt(out),
             Self::Detaching(detached) => detached.fmt(out),
-            Self::Fetched { feeds: 0, .. } => write!(out, "there are no feeds to fetch; follow some with `library subscribe`"),
-            Self::Fetched { feeds, new, failed } => write!(out, "{new} new document(s) from {feeds} feed(s); {failed} failed"),
+            Self::Fetched { feeds: 0, .. } => {
+                write!(out, "there are no feeds to fetch; follow some with `library subscribe`")
+            }
+            Self::Fetched { feeds, new, failed } => {
+                write!(out, "{new} new document(s) from {feeds} feed(s); {failed} failed")
+            }
             Self::Updated { documents, changes } => {
                 write!(out, "updated the model on {documents} document(s)")?;
                 changes.iter().try_for_each(|Change { name, change, previous_name, .. }| match previous_name {

@@ -50,7 +50,9 @@ impl IntoResponse for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::InvalidParameter { .. } | Error::NoSubtopics { .. } | Error::TooFewToSplit { .. } => StatusCode::BAD_REQUEST,
+            Error::InvalidParameter { .. } | Error::NoSubtopics { .. } | Error::TooFewToSplit { .. } => {
+                StatusCode::BAD_REQUEST
+            }
             Error::UnknownTopic { .. } => StatusCode::NOT_FOUND,
             Error::NameTaken { .. } => StatusCode::CONFLICT,
             _ => StatusCode::INTERNAL_SERVER_ERROR,

@@ -58,7 +58,8 @@ pub(super) async fn atom(
     app.reading(move |app, library| {
         let (topic, server) = (library.find_topic(&name)?, base_url(&headers));
         let address = format!("{server}{}", feed_path(app, topic, stories));
-        let feed = library.atom_with(topic, AtomOptions { limit, stories, address: Some(&address), server: Some(&server) })?;
+        let feed =
+            library.atom_with(topic, AtomOptions { limit, stories, address: Some(&address), server: Some(&server) })?;
         let etag = format!("\"{:016x}\"", xxh3_64(feed.as_bytes()));
         Ok(if text(&headers, "if-none-match").is_some_and(|known| known.contains(&etag)) {
             (StatusCode::NOT_MODIFIED, [(header::ETAG, etag)]).into_response()

@@ -42,7 +42,8 @@ impl App {
             }
             drop(file);
             if last_grouping.elapsed() >= GROUPING_INTERVAL {
-                grouping_fault = self.with_library(|library| self.assign_stories(library)).err().map(|error| error.to_string());
+                grouping_fault =
+                    self.with_library(|library| self.assign_stories(library)).err().map(|error| error.to_string());
                 last_grouping = Instant::now();
             }
             let fault = match self.reclassify_library(&Superseded { app: self, stop }) {

@@ -96,7 +96,8 @@ impl App {
     fn fetch(&self, library: &mut Library, options: &FetchOptions, stop: &Stop) -> Result<(), LibraryError> {
         let (mut feeds, mut new, mut failed) = (0, 0, 0);
         library.fetch(Some(&self.loaded()), options, |feed: Fetched| {
-            (feeds, new, failed) = (feeds + 1, new + feed.new, failed + usize::from(feed.status == FetchStatus::Failed));
+            (feeds, new, failed) =
+                (feeds + 1, new + feed.new, failed + usize::from(feed.status == FetchStatus::Failed));
             feed.warnings().for_each(|warning| self.report(Event::Fault(warning)));
             if stop.is_cancelled() { Err(LibraryError::from(Error::Cancelled)) } else { Ok(()) }
         })?;

@@ -71,7 +71,11 @@ fn a_filing_keeps_the_readers_place_and_undo_goes_back_one_step() {
     library.add(&documents, Some(&loaded)).unwrap();
     let [sport, baking, space] = [0, 1, 2].map(|theme| topic_of(loaded.model(), theme));
     let (server, mut browser) = (Served::new(&folder), Browser::new(&folder));
-    let filed = || ["d30", "copy"].map(|id| library.record(id).unwrap().assignment).map(|own| own.topic_id.filter(|_| own.corrected));
+    let filed = || {
+        ["d30", "copy"]
+            .map(|id| library.record(id).unwrap().assignment)
+            .map(|own| own.topic_id.filter(|_| own.corrected))
+    };
 
     browser.open(&server, &format!("/topics/{sport}"));
     assert!(browser.enter("#d91 select", &baking.to_string()).contains("and 1 other report are now in"));

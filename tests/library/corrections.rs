@@ -2,7 +2,7 @@
 
 use latenta::input::Reader;
 use latenta::library::{Labels, Library, LibraryReader, LoadedModel, TopicRef};
-use latenta::{Document, Model};
+use latenta::{ClassifyOptions, Document, Model};
 
 use crate::support::*;
 
@@ -92,7 +92,10 @@ fn corrections_to_a_topic_or_a_subtopic_teach_the_next_update() {
     let notes = folder.run("update library.sqlite").1;
     assert!(notes.contains("20 label") && notes.contains("1 correction(s) in library.sqlite teach nothing"), "{notes}");
     let updated = Model::load(folder.model()).unwrap();
-    let [tea, ice] = taught.map(|(words, _)| updated.classify(words).unwrap());
+    let [tea, ice] = taught.map(|(words, _)| {
+        let forced = ClassifyOptions { force: true, ..ClassifyOptions::default() };
+        updated.classify_batch(&[words], &forced).unwrap().remove(0)
+    });
     assert_eq!((tea.topic_id, ice.topic_id, ice.subtopic_id), (Some(baking), Some(space.id), Some(taught[1].1)));
     assert!(folder.run("library corrections").0.iter().all(|row| row["matched"] == true));
 }

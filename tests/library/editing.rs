@@ -50,7 +50,9 @@ fn a_merged_topics_page_and_feed_lead_to_the_survivor() {
 fn a_name_that_cannot_be_given_is_refused_with_the_form_and_the_reason() {
     let (folder, _, loaded) = Folder::stocked(3);
     let (server, [first, second]) = (Served::new(&folder), [0, 1].map(|index| &loaded.model().topics()[index]));
-    for (name, status, reason) in [(&*second.name, 409, "already called"), (" uncategorised", 400, "with no topic"), (" ", 400, "empty")] {
+    for (name, status, reason) in
+        [(&*second.name, 409, "already called"), (" uncategorised", 400, "with no topic"), (" ", 400, "empty")]
+    {
         let form = format!("id={}&lineage={}&name={}", first.id, loaded.model().lineage(), name.replace(' ', "+"));
         let reply = server.client.submit("/rename", &form);
         let page = dom_query::Document::from(&*reply.body);

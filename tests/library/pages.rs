@@ -27,9 +27,9 @@ fn text_stays_text_and_only_web_addresses_are_links() {
     let encoded: String = url::form_urlencoded::byte_serialize(MARKUP.as_bytes()).collect();
     let paths = [
         "/".into(),
-format!("/topics/{topic}?filed=1"),
-format!("/topics/{topic}/edit"),
-"/review?show=filed".into(),
+        format!("/topics/{topic}?filed=1"),
+        format!("/topics/{topic}/edit"),
+        "/review?show=filed".into(),
         format!("/topics/{topic}"),
         format!("/topics/{encoded}x"),
         format!("/document?id={encoded}"),
@@ -74,7 +74,12 @@ fn read_page(server: &Served, path: &str) -> (Vec<String>, Option<String>) {
 fn pages_of_a_topic_show_each_document_once_in_any_order_while_others_arrive() {
     let (folder, mut library, loaded) = Folder::stocked(0);
     let mut documents = separate_stories(200);
-    documents.extend((0..200).step_by(7).map(|index| Document { id: format!("copy{index}"), ..documents[index].clone() }).collect::<Vec<_>>());
+    documents.extend(
+        (0..200)
+            .step_by(7)
+            .map(|index| Document { id: format!("copy{index}"), ..documents[index].clone() })
+            .collect::<Vec<_>>(),
+    );
     library.add(&documents, Some(&loaded)).unwrap();
     let (server, topic) = (Served::new(&folder), topic_of(loaded.model(), 0));
     for sort in ["newest", "confidence", "doubt"] {
@@ -95,7 +100,10 @@ fn pages_of_a_topic_show_each_document_once_in_any_order_while_others_arrive() {
 #[test]
 fn a_page_of_the_review_stays_as_it_is_while_it_is_filed() {
     let (folder, mut library, loaded) = Folder::stocked(0);
-    let unsure = |(index, document): (usize, Document)| Document { text: format!("{} {}", text(index), text(index + 1)), ..document };
+    let unsure = |(index, document): (usize, Document)| Document {
+        text: format!("{} {}", text(index), text(index + 1)),
+        ..document
+    };
     library.add(&Vec::from_iter(separate_stories(200).into_iter().enumerate().map(unsure)), Some(&loaded)).unwrap();
     let (server, topic) = (Served::new(&folder), topic_of(loaded.model(), 0));
     let path = format!("/topics/{topic}?sort=doubt");
@@ -114,6 +122,7 @@ fn a_page_of_the_review_stays_as_it_is_while_it_is_filed() {
 fn times_are_in_the_servers_zone_and_a_bare_day_stays_that_day() {
     let (folder, ..) = Folder::stocked(17);
     let (_server, client) = Running::server(&folder);
-    let time = |id| dom_query::Document::from(client.get(&format!("/document?id={id}")).body).select("time").first().text();
+    let time =
+        |id| dom_query::Document::from(client.get(&format!("/document?id={id}")).body).select("time").first().text();
     assert_eq!([&*time("d16"), &*time("d0")], ["2 Jan 2024, 01:00", "1 Jan 2024"]);
 }

@@ -106,7 +106,12 @@ fn what_a_model_will_detach_is_said_before_it_does() {
     assert!(rows.len() == 1 && rows[0]["id"] == "d1" && library.record("d1").unwrap().assignment.corrected);
     folder.write_documents("other.jsonl", &documents(90).into_iter().skip(1).step_by(3).collect::<Vec<_>>());
     assert!(!folder.run("fit other.jsonl --topics 2 -o unused.latenta").1.contains("detach"));
-    assert!(folder.run("fit other.jsonl --topics 2").1.contains("library.sqlite: the new model will detach 1 correction(s)"));
+    assert!(
+        folder
+            .run("fit other.jsonl --topics 2")
+            .1
+            .contains("library.sqlite: the new model will detach 1 correction(s)")
+    );
     let notes = folder.run("library -m other.latenta topics -q").1;
     assert!(notes.starts_with("warning: the new model will detach 1 correction(s)"), "{notes}");
 

@@ -28,7 +28,9 @@ fn three_commands_give_a_sorted_newspaper() {
     folder.run("fit --categories news");
     let (_server, client) = Running::server_with(&folder, " --every 15m");
 
-    eventually("the first fetch", || ["Last fetched", "1 of 2 feeds is failing"].iter().all(|words| client.get("/").body.contains(words)));
+    eventually("the first fetch", || {
+        ["Last fetched", "1 of 2 feeds is failing"].iter().all(|words| client.get("/").body.contains(words))
+    });
     let front = dom_query::Document::from(client.get("/").body);
     for (section, title) in news {
         let card = front.select(".topics > li").iter().find(|card| &*card.select("h2").text() == section).unwrap();
@@ -52,12 +54,16 @@ fn a_server_fetches_again_removes_the_old_and_learns_the_corrections() {
     (schedule.update, schedule.keep) = (Some(month), Some(month));
     let server = Served::with(&folder, |options| options.schedule = Some(schedule));
 
-    eventually("the update", || server.has_told("updated the model on 72 document(s)") && server.has_told("loaded the new"));
+    eventually("the update", || {
+        server.has_told("updated the model on 72 document(s)") && server.has_told("loaded the new")
+    });
     assert!(server.has_told("removed 9 old"));
     let updated = Model::load(folder.model()).unwrap();
     assert_eq!(updated.classify("teapot kettle steep").unwrap().best.topic_id, baking);
     site.feed("/a", &stories(100..161));
-    eventually("a later fetch", || library.record("urn:story:160").is_ok_and(|record| record.assignment.topic.is_some()));
+    eventually("a later fetch", || {
+        library.record("urn:story:160").is_ok_and(|record| record.assignment.topic.is_some())
+    });
     assert_eq!(Model::load(folder.model()).unwrap().fingerprint(), updated.fingerprint());
 }
 

@@ -16,17 +16,20 @@ fn a_word_that_the_model_lacks_is_found_in_the_library_in_files_and_in_the_pages
             let arguments = command.split(' ').map(|part| part.replace("{}", query));
             let output = folder.command("--format jsonl").args(arguments).output().unwrap();
             let rows = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>();
-            Vec::from_iter(rows.map(Result::unwrap).map(|row| (row["id"].as_str().unwrap().to_owned(), row["literal"] == true)))
+            Vec::from_iter(
+                rows.map(Result::unwrap).map(|row| (row["id"].as_str().unwrap().to_owned(), row["literal"] == true)),
+            )
         };
         let mut found = search("the tetris");
         found.sort();
         assert_eq!(found, [("both".into(), true), ("game".into(), true)], "{command}");
         let found = search("comet Tetris");
-        assert_eq!((found.len(), &found[..2]), (10, &[("both".into(), true), ("game".into(), false)][..]), "{command}");
+        assert!(!found[2].1);
+        assert_eq!((found.len(), &found[..2]), (10, &[("both".into(), true), ("game".into(), true)][..]), "{command}");
         assert!(folder.fail(&command.replace("{}", "zolpt")).contains("nothing matches"));
     }
     let server = Served::new(&folder);
-    assert!(server.client.get("/search?query=tetris").body.contains("A boy beats Tetris"));
+    assert!(server.client.get("/search?query=tetris+comet").body.contains("A boy beats Tetris"));
     assert!(server.client.get("/search?query=zolpt").body.contains("none is near in meaning"));
 }
 
@@ -49,10 +52,11 @@ fn words_are_found_in_any_script_and_case_and_a_query_is_never_syntax() {
     library.add(&texts.map(|text| Document::new(text, text)), None).unwrap();
     let found = |library: &Library, query| ids(library.search_words(query, 9).unwrap());
     assert_eq!(found(&library, "POKEMON"), [texts[1], texts[0]]);
-    for (query, index) in [("c++", 0), ("方块", 2), ("Αθήνα", 3), ("2004", 3), ("दिल्ली", 4), ("\"NOT* (NEAR", 5)] {
+    for (query, index) in [("c++", 0), ("方块", 2), ("Αθήνα", 3), ("2004", 3), ("दिल्ली", 4), ("\"NOT* (NEAR", 5)]
+    {
         assert_eq!(found(&library, query), [texts[index]], "{query}");
     }
-    for query in ["", "\"", "* OR -", "pokemon OR 2004", "words: \0"] {
+    for query in ["", "\"", "* OR -", "forms: \0"] {
         assert!(found(&library, query).is_empty(), "{query}");
     }
     library.replace(&[Document::new(texts[0], "first edit"), Document::new(texts[0], "second edit")], None).unwrap();

@@ -64,7 +64,8 @@ fn adding_a_file_gives_the_groups_that_the_stories_command_does() {
 fn pages_and_a_folded_feed_show_a_story_once_with_its_sources() {
     let ((folder, mut library, loaded), site) = (Folder::stocked(0), Publisher::new());
     let [sport, baking] = [0, 1].map(|theme| TopicRef::Id(topic_of(loaded.model(), theme)));
-    let entry = |index: usize| item(&format!("h{index}"), &format!("https://news.example/{index}"), HEADLINES[index], "");
+    let entry =
+        |index: usize| item(&format!("h{index}"), &format!("https://news.example/{index}"), HEADLINES[index], "");
     library.subscribe(&[site.feed("/a", &(entry(1) + &entry(0)))]).unwrap();
     fetch(&mut library);
     library.correct_all(&["h0", "h1"], Some(sport)).unwrap();
@@ -102,7 +103,8 @@ fn a_document_dated_in_the_future_is_sorted_by_its_arrival_and_selected_by_its_d
     library.add(&[dated("old", "one", "2024-01-01"), dated("ahead", "two", "2099-01-01")], None).unwrap();
     library.add(&[Document::new("fresh", "three")], None).unwrap();
     library.add(&[Document { label: Some("new".into()), ..dated("ahead", "two", "2099-01-01") }], None).unwrap();
-    let list = |library: &Library, since, until| ids(library.list(&Filter { since, until, ..Filter::default() }).unwrap());
+    let list =
+        |library: &Library, since, until| ids(library.list(&Filter { since, until, ..Filter::default() }).unwrap());
     let bound = Filter::date("2098-01-01").ok();
     assert_eq!(list(&library, None, None), ["fresh", "ahead", "old"]);
     assert_eq!([list(&library, bound, None), list(&library, None, bound)], [&["ahead"][..], &["fresh", "old"]]);

@@ -1,9 +1,9 @@
 //! Adding, listing and searching.
 
-use latenta::{Corpus, Count, Document, Model};
 use latenta::input::Reader;
 use latenta::library::{Filter, Labels, LibraryError, LibraryReader, LoadedModel, Order, Record, TopicRef};
 use latenta::search::Search;
+use latenta::{Corpus, Count, Document, Model};
 
 use crate::reclassifying::assert_classified_by;
 use crate::support::*;
@@ -88,10 +88,12 @@ fn the_order_of_doubt_is_a_spread_of_the_least_certain_however_it_is_paged() {
     let (_folder, mut library, loaded) = Folder::stocked(400);
     // Texts that lean a little to one of two themes, and many copies of one that is torn between all three.
     let words = |index: usize, count| Vec::from_iter(text(index).split(' ').take(count)).join(" ");
-    let mixed = (0..150).map(|index| Document::new(format!("mixed{index}"), format!("{} {}", words(index, 2), words(index + 1, 2))));
+    let mixed = (0..150)
+        .map(|index| Document::new(format!("mixed{index}"), format!("{} {}", words(index, 2), words(index + 1, 2))));
     let torn = (0..40).map(|index| Document::new(format!("torn{index}"), "goal oven comet"));
     library.add(&Vec::from_iter(mixed.chain(torn)), Some(&loaded)).unwrap();
-    let page = |offset, limit| library.list(&Filter { order: Order::Doubt, offset, limit, ..Filter::default() }).unwrap();
+    let page =
+        |offset, limit| library.list(&Filter { order: Order::Doubt, offset, limit, ..Filter::default() }).unwrap();
 
     let (all, mut by_confidence) = (page(0, None), library.list(&Filter::default()).unwrap());
     by_confidence.sort_by(|a, b| a.assignment.confidence.total_cmp(&b.assignment.confidence));

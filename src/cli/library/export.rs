@@ -59,8 +59,7 @@ fn write_feeds(library: &Library, filter: &Filter, stories: bool, folder: &Path,
     let options = AtomOptions { limit: filter.limit.or(Some(FEED_ENTRIES)), stories, ..AtomOptions::default() };
     let mut written = Vec::new();
     for topic in filter.topic.map_or_else(|| overview.named().map(|(topic, _)| topic).collect(), |topic| vec![topic]) {
-        let (path, feed) =
-            (folder.join(feed_file(topic)), library.atom_with(topic, options)?);
+        let (path, feed) = (folder.join(feed_file(topic)), library.atom_with(topic, options)?);
         let mut file = create_file(&path)?;
         file.write_all(feed.as_bytes())
             .and_then(|()| file.commit())

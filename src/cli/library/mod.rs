@@ -6,7 +6,6 @@ pub(super) mod durations;
 mod export;
 mod fetch;
 mod files;
-mod warnings;
 mod list;
 mod progress_rows;
 mod records;
@@ -14,6 +13,7 @@ mod remove;
 mod search;
 mod selection;
 mod subscriptions;
+mod warnings;
 
 use std::path::PathBuf;
 

@@ -12,7 +12,12 @@ const EXTENSIONS: [&str; 3] = ["sqlite", "sqlite3", "db"];
 
 /// Says which corrections `model` will detach once it is saved as `output`. The libraries that use that file are
 /// looked for among the `inputs`, beside it and in the working folder.
-pub(in crate::cli) fn warn_of_detached_corrections(model: &Model, output: &Path, inputs: &[PathBuf], context: &Context) {
+pub(in crate::cli) fn warn_of_detached_corrections(
+    model: &Model,
+    output: &Path,
+    inputs: &[PathBuf],
+    context: &Context,
+) {
     let Ok(place) = output.canonicalize() else { return };
     let folders = [Path::new(".")].into_iter().chain(place.parent());
     let nearby = folders.flat_map(|folder| folder.read_dir().into_iter().flatten().flatten()).map(|entry| entry.path());

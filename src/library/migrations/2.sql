@@ -113,7 +113,7 @@ ALTER TABLE library ADD last_grouped INTEGER NOT NULL DEFAULT 0;
 
 -- Which documents have each word. See `word_index.rs`.
 CREATE VIRTUAL TABLE words USING fts5 (
-    words, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#&'"
+    forms, content = '', contentless_delete = 1, detail = none, tokenize = "ascii tokenchars '+#&'"
 );
 
 -- What a document's correction was before it was last changed, so that the change can be undone.

@@ -10,8 +10,8 @@ use super::body::{parse, reply};
 use crate::Document;
 use crate::library::{Added, Correction, Filter, Library, Order, Record, Removed, SEARCH_RESULTS};
 use crate::server::app::Shared;
-use crate::server::failure::{Failure, Reply, Result};
 use crate::server::edit::same_lineage;
+use crate::server::failure::{Failure, Reply, Result};
 
 const PAGE: u32 = 50;
 

@@ -70,6 +70,7 @@ fn apply(app: &App, form: &Editing, edit: Edit) -> Reply {
 
 fn show_forms(app: &App, id: u32, problem: Option<&str>, typed: Option<&str>) -> Reply {
     let frame = Frame::anywhere(app, &Uri::from_static("/topics"))?;
-    let shown = frame.topic(id).ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, format!("there is no topic {id}")))?;
+    let shown =
+        frame.topic(id).ok_or_else(|| Failure::new(StatusCode::NOT_FOUND, format!("there is no topic {id}")))?;
     render(EditPage { frame: &frame, shown, problem, typed })
 }

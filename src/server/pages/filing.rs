@@ -43,7 +43,8 @@ pub(super) async fn correct(State(app): Shared, Form(form): Form<Correction>) ->
     app.in_library(move |app, library| {
         same_lineage(form.lineage, library.overview()?.lineage)?;
         let topic = form.topic.map(|topic| library.find_topic(&topic)).transpose()?;
-        let numbers = Vec::from_iter([library.record(&decode(&form.id))?.number].into_iter().chain(numbers_in(&form.others)));
+        let numbers =
+            Vec::from_iter([library.record(&decode(&form.id))?.number].into_iter().chain(numbers_in(&form.others)));
         app.check_batch(numbers.len(), "documents")?;
         library.correct_all(&ids(&numbers), topic)?;
         let joint = if form.back.contains('?') { '&' } else { '?' };

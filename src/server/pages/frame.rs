@@ -78,7 +78,8 @@ impl<'a> Frame<'a> {
     pub fn anywhere(app: &'a App, uri: &Uri) -> Result<Self> {
         let of_model = || {
             let loaded = app.loaded();
-            let subtopic = |topic: &crate::Topic| Subtopic { id: topic.id, name: topic.name.clone(), terms: topic.terms.clone() };
+            let subtopic =
+                |topic: &crate::Topic| Subtopic { id: topic.id, name: topic.name.clone(), terms: topic.terms.clone() };
             let topics = loaded.model().topics().iter().map(|topic| TopicSize {
                 id: topic.id,
                 name: topic.name.clone(),
@@ -114,8 +115,12 @@ impl<'a> Frame<'a> {
         let topics = &self.overview.topics;
         topics.iter().find_map(|topic| {
             let (name, terms, mut siblings): (_, _, Vec<_>) = match topic.subtopics.iter().find(|own| own.id == id) {
-                Some(own) => (&own.name, &own.terms, topic.subtopics.iter().map(|other| (other.id, &*other.name)).collect()),
-                None if topic.id == id => (&topic.name, &topic.terms, topics.iter().map(|other| (other.id, &*other.name)).collect()),
+                Some(own) => {
+                    (&own.name, &own.terms, topic.subtopics.iter().map(|other| (other.id, &*other.name)).collect())
+                }
+                None if topic.id == id => {
+                    (&topic.name, &topic.terms, topics.iter().map(|other| (other.id, &*other.name)).collect())
+                }
                 None => return None,
             };
             siblings.retain(|(other, _)| *other != id);

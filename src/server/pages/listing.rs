@@ -50,7 +50,11 @@ impl Listing {
         view: (&'static str, &'static str),
     ) -> Result<Self> {
         let listing = Self { path, view, is_by_date: filter.order == Order::Newest, ..Self::default() };
-        if listing.is_by_date { listing.by_date(library, &filter, paging) } else { listing.ranked(library, filter, paging) }
+        if listing.is_by_date {
+            listing.by_date(library, &filter, paging)
+        } else {
+            listing.ranked(library, filter, paging)
+        }
     }
 
     /// The address of the first page.
@@ -100,7 +104,8 @@ impl Listing {
             }
             None => {
                 let (last_number, limit) = (Some(last), Some(PAGE + 1));
-                let mut records = library.list(&Filter { last_number, offset, limit, unreviewed: is_doubt, ..filter })?;
+                let mut records =
+                    library.list(&Filter { last_number, offset, limit, unreviewed: is_doubt, ..filter })?;
                 let has_more = records.len() > PAGE as usize;
                 records.truncate(PAGE as usize);
                 let numbers = records.iter().map(|record| record.number).collect();
@@ -128,6 +133,9 @@ impl Paging {
             let end = end.ok_or_else(|| Failure::bad_request("give the day as in 2024-03-01"))?;
             return Ok(Start::Before(Position { date: end.as_second(), number: 0 }));
         }
-        Ok(position(&self.before).map(Start::Before).or(position(&self.after).map(Start::After)).unwrap_or(Start::NEWEST))
+        Ok(position(&self.before)
+            .map(Start::Before)
+            .or(position(&self.after).map(Start::After))
+            .unwrap_or(Start::NEWEST))
     }
 }

@@ -39,12 +39,18 @@ pub(super) struct View {
     show: Option<Queue>,
 }
 
-pub(super) async fn review(State(app): Shared, Query(view): Query<View>, Query(paging): Query<Paging>, uri: Uri) -> Reply {
+pub(super) async fn review(
+    State(app): Shared,
+    Query(view): Query<View>,
+    Query(paging): Query<Paging>,
+    uri: Uri,
+) -> Reply {
     app.reading(move |app, library| {
         let frame = Frame::new(app, library, &uri)?;
         let is_only_uncategorised = frame.overview.doubtful == 0 && frame.overview.unreviewed > 0;
         let queue = view.show.unwrap_or(if is_only_uncategorised { Queue::Uncategorised } else { Queue::Doubtful });
-        let (matched, unmatched): (Vec<_>, Vec<_>) = library.corrections()?.into_iter().partition(|correction| correction.matched);
+        let (matched, unmatched): (Vec<_>, Vec<_>) =
+            library.corrections()?.into_iter().partition(|correction| correction.matched);
         let list = |name, filter| Listing::new(library, filter, &paging, "/review".into(), ("show", name));
         let (by_doubt, mut lost_topics) = (Filter { order: Order::Doubt, ..Filter::default() }, Vec::new());
         let listing = match queue {

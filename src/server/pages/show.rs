@@ -2,9 +2,9 @@
 
 use std::borrow::Borrow;
 
+use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
-use jiff::Timestamp;
 
 use super::filing::spell;
 use crate::library::{Overview, Record, Story, TopicRef};
@@ -111,7 +111,8 @@ fn written(time: &Timestamp, form: &str) -> String {
 /// Without what goes without saying today.
 pub fn time(time: &Timestamp) -> String {
     let is_now = |form| written(time, form) == written(&Timestamp::now(), form);
-    let day = if is_now("%F") { "today".into() } else { written(time, if is_now("%Y") { "%-d %b" } else { "%-d %b %Y" }) };
+    let day =
+        if is_now("%F") { "today".into() } else { written(time, if is_now("%Y") { "%-d %b" } else { "%-d %b %Y" }) };
     if zone_of(time).is_some() { day + &written(time, ", %H:%M") } else { day }
 }
 

@@ -41,7 +41,11 @@ pub fn documents(count: usize) -> Vec<Document> {
 /// Like [`documents`], but a month apart up to 2024, so that each is a story of its own.
 pub fn separate_stories(count: usize) -> Vec<Document> {
     let date = |index| jiff::Timestamp::from_second(1_704_067_260 - 30 * 86_400 * (count - index) as i64).ok();
-    documents(count).into_iter().enumerate().map(|(index, document)| Document { date: date(index), ..document }).collect()
+    documents(count)
+        .into_iter()
+        .enumerate()
+        .map(|(index, document)| Document { date: date(index), ..document })
+        .collect()
 }
 
 pub fn model() -> Model {
