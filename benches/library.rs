@@ -53,7 +53,8 @@ fn main() -> Result<()> {
         let time = run(&mut program(folder, "library add news.jsonl"))?;
         println!("{name:<34}{:>8.0} documents a second", count as f64 / time.as_secs_f64());
     }
-    for arguments in [format!("list --topic {id} --limit 30"), format!("search {query}"), "similar d7".into()] {
+    let lists = [format!("list --topic {id} --limit 30"), "list --sort doubt --limit 30".into()];
+    for arguments in lists.into_iter().chain([format!("search {query}"), "similar d7".into()]) {
         let times = (0..REPEATS).map(|_| run(&mut program(folder, &format!("library {arguments}"))));
         report(&format!("library {arguments}"), times.collect::<Result<_>>()?);
     }
@@ -63,7 +64,8 @@ fn main() -> Result<()> {
     let address = notes.find_map(|line| line.strip_prefix("listening on http://")?.parse().ok()).ok_or("no server")?;
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let topic = format!("/topics/{id}");
-        let pages = [format!("{topic}?page=99999"), format!("{topic}?sort=doubt"), format!("/search?query={query}")];
+        let pages =
+            [format!("{topic}?day=2023-12-01"), format!("{topic}?sort=doubt"), format!("/search?query={query}")];
         for path in
             ["/".into(), topic, "/review?show=doubtful".into(), format!("/feeds/{id}.atom")].into_iter().chain(pages)
         {
@@ -76,6 +78,13 @@ fn main() -> Result<()> {
         load(address, &texts).await
     })?;
     drop(server);
+
+    std::fs::write(folder.join("late.txt"), &texts[0])?;
+    println!(
+        "{:<34}{:>8.2} s",
+        "library add, one more",
+        run(&mut program(folder, "library add late.txt"))?.as_secs_f64()
+    );
 
     run(program(folder, "fit --seed 2").arg(&corpus))?;
     let (time, lock) = std::thread::scope(|scope| {

@@ -73,6 +73,7 @@ impl Start {
 struct Report {
     position: Position,
     topic: Option<u32>,
+    confidence: f64,
     feed: Option<i64>,
 }
 
@@ -100,7 +101,7 @@ impl Library {
             self.walk(&filter, Start::NEWEST, |_, story| {
                 if seen.insert(story) {
                     let reports = self.reports(story, &Filter::default())?;
-                    weighed.extend((main_topic(&reports) == own).then(|| (weight(&reports), reports)));
+                    weighed.extend((main_topic(&reports) == own).then(|| (weight(&reports, own), reports)));
                 }
                 read += 1;
                 Ok(read < RECENT_DOCUMENTS)
@@ -152,14 +153,14 @@ impl Library {
     fn reports(&self, story: i64, filter: &Filter) -> Result<Vec<Report>> {
         let (conditions, values) = self.conditions(filter)?;
         let mut query = self.db.prepare_cached(&format!(
-            "SELECT date, document, topic, (SELECT feed FROM documents WHERE number = document)
+            "SELECT date, document, topic, (SELECT feed FROM documents WHERE number = document), confidence
              FROM (SELECT ? AS member UNION ALL SELECT document FROM stories WHERE story = ?)
              CROSS JOIN answers ON document = member WHERE {conditions}"
         ))?;
         let values = [story.into(), story.into()].into_iter().chain(values);
         let rows = query.query_map(params_from_iter(values), |row| {
             let position = Position { date: row.get(0)?, number: row.get(1)? };
-            Ok(Report { position, topic: row.get(2)?, feed: row.get(3)? })
+            Ok(Report { position, topic: row.get(2)?, feed: row.get(3)?, confidence: row.get(4)? })
         })?;
         let mut reports = rows.collect::<Result<Vec<_>, _>>()?;
         reports.sort_unstable_by_key(|report| Reverse(report.position));
@@ -182,8 +183,12 @@ fn main_topic(reports: &[Report]) -> Option<u32> {
     topics().rev().max_by_key(|topic| counts[topic])
 }
 
-/// The binary logarithm of a story's weight: its reports, and its sources after the first, fading from its newest report.
-fn weight(reports: &[Report]) -> f64 {
+/// The binary logarithm of a story's weight in `topic`: its reports and its sources after the first, fading from its
+/// newest report. That is times the square of its confidence, since a story in the wrong place is worse than an old one.
+fn weight(reports: &[Report], topic: Option<u32>) -> f64 {
     let sources = HashSet::from_iter(reports.iter().map(|report| report.feed)).len();
-    ((reports.len() + sources - 1) as f64).log2() + reports[0].position.date as f64 / HALF_LIFE
+    let own = reports.iter().filter(|report| report.topic == topic);
+    let confidence = own.map(|report| report.confidence).sum::<f64>() / reports.len() as f64;
+    let weight = (reports.len() + sources - 1) as f64 * confidence.powi(2);
+    weight.max(f64::EPSILON).log2() + reports[0].position.date as f64 / HALF_LIFE
 }

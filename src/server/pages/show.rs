@@ -7,7 +7,7 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
 use super::filing::spell;
-use crate::library::{Overview, Record, Story, TopicRef};
+use crate::library::{Assignment, Overview, Record, Story, TopicRef};
 use crate::report::format;
 
 /// The words of an untitled document's text that head its page.
@@ -60,9 +60,10 @@ pub fn targets(overview: &Overview) -> Vec<(TopicRef, String)> {
     targets
 }
 
-/// Where a document is filed now.
+/// Where a document is filed now. The model's subtopic is left out, so that confirming its topic claims no more.
 pub fn target(record: &Record) -> TopicRef {
-    record.assignment.subtopic_id.or(record.assignment.topic_id).into()
+    let Assignment { topic_id, subtopic_id, corrected, .. } = record.assignment;
+    subtopic_id.filter(|_| corrected).or(topic_id).into()
 }
 
 /// Such as "3 other reports: The Gazette, The Post".
