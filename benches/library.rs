@@ -79,11 +79,11 @@ fn main() -> Result<()> {
     })?;
     drop(server);
 
-    std::fs::write(folder.join("late.txt"), &texts[0])?;
+    std::fs::write(folder.join("late.jsonl"), line((count, &texts[0])))?;
     println!(
         "{:<34}{:>8.2} s",
         "library add, one more",
-        run(&mut program(folder, "library add late.txt"))?.as_secs_f64()
+        run(&mut program(folder, "library add late.jsonl"))?.as_secs_f64()
     );
 
     run(program(folder, "fit --seed 2").arg(&corpus))?;

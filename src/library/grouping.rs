@@ -3,10 +3,14 @@
 //! A story's id is the number of its first document, which is never used again. So only the documents that join
 //! another's story need a row.
 
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
 use foldhash::HashMap;
 use rusqlite::{Connection, Row, params};
 
-use super::{Library, Result, last_number, timestamp};
+use super::{Library, LibraryError, Result, last_number, timestamp};
 use crate::Document;
 use crate::stories::{RECENT, Stories};
 
@@ -16,23 +20,45 @@ const NEW_DOCUMENTS: i64 = 100_000;
 /// The most earlier documents that they are compared with, the latest first: a week of a very busy set of feeds.
 const EARLIER_DOCUMENTS: i64 = 20_000;
 
+/// In bulk, how often to look for work, and the pause in the input after which what has come so far is grouped.
+const INTERVAL: Duration = Duration::from_millis(200);
+const LULL: Duration = Duration::from_secs(5);
+
 /// Only a text's opening words are compared.
 const COLUMNS: &str = "number, substr(text, 1, 8000), ifnull(d.date, a.date), a.date";
 
 impl Library {
     /// From now on, [`add`](Self::add) and [`replace`](Self::replace) leave stories to
-    /// [`assign_stories`](Self::assign_stories). That reads the last weeks' documents each time, so once for many
-    /// batches is much quicker.
-    #[must_use]
-    pub fn deferring_stories(self) -> Self {
+    /// [`assign_stories`](Self::assign_stories).
+    #[cfg(feature = "server")]
+    pub(crate) fn deferring_stories(self) -> Self {
         Self { defers_stories: true, ..self }
+    }
+
+    /// Runs `work`, which adds many batches. Each [`add`](Self::add) would otherwise read the last weeks' documents to
+    /// find its stories; here another thread finds them for many batches at once, and all are found by the end.
+    pub fn in_bulk<T, E: From<LibraryError>>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let (path, deferred) = (self.path.clone(), std::mem::replace(&mut self.defers_stories, true));
+        let result = std::thread::scope(|scope| {
+            let (_working, ended) = mpsc::channel();
+            // What it fails to do is done below, where a failure is reported.
+            scope.spawn(move || group_meanwhile(&path, &ended));
+            work(self)
+        });
+        self.defers_stories = deferred;
+        let assigned = self.assign_stories();
+        let value = result?;
+        Ok(assigned.map(|()| value)?)
     }
 
     /// Gives a story to each document that has none yet. When there is none, this costs one small query.
     pub fn assign_stories(&self) -> Result<()> {
         // What arrives from now on is left to its writer.
-        let end = last_number(&self.db)?;
-        while let Some(grouping) = self.snapshot(|| Ok::<_, super::LibraryError>(Grouping::next(&self.db, end)?))? {
+        self.group_up_to(last_number(&self.db)?)
+    }
+
+    fn group_up_to(&self, end: i64) -> Result<()> {
+        while let Some(grouping) = self.snapshot(|| Ok::<_, LibraryError>(Grouping::next(&self.db, end)?))? {
             let grouped = grouping.finish();
             let db = self.write()?;
             grouped.store(&db)?;
@@ -46,6 +72,24 @@ impl Library {
     pub(crate) fn without_story(&self) -> Result<i64> {
         Ok(last_number(&self.db)? - last_grouped(&self.db)?)
     }
+}
+
+/// Groups each full set of documents that another connection adds, until the sender of `ended` is dropped.
+fn group_meanwhile(path: &Path, ended: &Receiver<()>) -> Result<()> {
+    let (mut library, mut seen) = (None, (0, Instant::now()));
+    while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+        let library = match &mut library {
+            Some(library) => library,
+            none => none.insert(Library::open(path)?),
+        };
+        let last = last_number(&library.db)?;
+        if last != seen.0 {
+            seen = (last, Instant::now());
+        }
+        let rest = if seen.1.elapsed() < LULL { (last - last_grouped(&library.db)?) % NEW_DOCUMENTS } else { 0 };
+        library.group_up_to(last - rest)?;
+    }
+    Ok(())
 }
 
 /// Gives every document its story, inside the caller's transaction.

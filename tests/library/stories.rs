@@ -1,11 +1,14 @@
 //! Stories in the library, its pages and its feeds.
 
+use std::io::Write;
+use std::process::Stdio;
+
 use latenta::Document;
 use latenta::library::{Filter, Library, TopicRef};
 use serde_json::json;
 
 use crate::support::publisher::{Publisher, item};
-use crate::support::served::Served;
+use crate::support::served::{Running, Served};
 use crate::support::*;
 
 const HEADLINES: [&str; 5] = [
@@ -58,6 +61,15 @@ fn adding_a_file_gives_the_groups_that_the_stories_command_does() {
         Vec::from_iter(rows.iter().map(|row| rows.iter().position(|other| other["story_id"] == row["story_id"])))
     });
     assert!(stored == grouped && stored[stored.len() - 1] == stored[stored.len() - 3]);
+}
+
+#[test]
+fn what_has_come_down_a_pipe_gets_its_story_while_the_pipe_stays_open() {
+    let folder = Folder::new();
+    let library = folder.library();
+    let mut adder = Running::new(folder.command("library add - -q").stdin(Stdio::piped()).stdout(Stdio::null()));
+    writeln!(adder.0.stdin.as_mut().unwrap(), "{}", HEADLINES.join("\n")).unwrap();
+    eventually("the stories", || library.story_of("@1").is_ok_and(|story| story.others.len() == 2));
 }
 
 #[test]

@@ -34,24 +34,27 @@ pub(super) fn run(args: Args, files: &Files, context: &Context) -> Result<()> {
     let options = InputOptions { keep_fields: true, ..options };
     drop(model);
     let mut documents = context.open(&args.inputs, &options, &[&files.library], &[])?;
-    let mut library = Library::create(&files.library)?.deferring_stories();
+    let mut library = Library::create(&files.library)?;
     let loaded = files.load_model(&mut library, context)?;
     let mut rows = ProgressRows(with_answer_columns(
         context.rows(None)?,
         vec!["id", "outcome", "topic", "topic_id", "confidence"],
     ));
     let (mut outcomes, mut renamed, mut updated) = ([0; 3], 0, 0);
-    while let Some(batch) = documents.next_batch()? {
-        let store = if args.replace { Library::replace } else { Library::add };
-        let added = store(&mut library, &batch, loaded.as_ref())?;
-        rows.write(&added)?;
-        for (document, added) in batch.iter().zip(&added) {
-            outcomes[added.outcome as usize] += 1;
-            renamed += usize::from(added.outcome == Outcome::New && added.id != document.id && added.id.contains('~'));
-            updated += usize::from(added.updated);
+    library.in_bulk(|library| {
+        while let Some(batch) = documents.next_batch()? {
+            let store = if args.replace { Library::replace } else { Library::add };
+            let added = store(library, &batch, loaded.as_ref())?;
+            rows.write(&added)?;
+            for (document, added) in batch.iter().zip(&added) {
+                outcomes[added.outcome as usize] += 1;
+                renamed +=
+                    usize::from(added.outcome == Outcome::New && added.id != document.id && added.id.contains('~'));
+                updated += usize::from(added.updated);
+            }
         }
-    }
-    library.assign_stories()?;
+        anyhow::Ok(())
+    })?;
     let [new, edited, known]: [usize; 3] = outcomes;
     context.console.note(format_args!("{new} new document(s), {edited} edited, {known} already stored"));
     if updated > 0 {
