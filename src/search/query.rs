@@ -23,7 +23,7 @@ pub(crate) struct Query {
 
 pub(crate) struct Word {
     pub form: String,
-    /// Whether the vector says nothing about it, as with a new name or a number.
+    /// Whether it has a meaning that the vector lacks, as a new name or a number does.
     pub is_unknown: bool,
 }
 
@@ -50,12 +50,10 @@ impl Query {
             let term = vocabulary.and_then(|vocabulary| vocabulary.analyzer.term(spelling));
             let is_term = vocabulary.zip(term).is_some_and(|(vocabulary, term)| vocabulary.columns.contains_key(&term));
             let is_stop_word = model.is_some() && term.is_none() && !form.contains(char::is_numeric);
+            let is_unknown = !is_stop_word && (vector.is_empty() || !(is_term || has_sentence_vector));
             let list = if is_stop_word { &mut stop_words } else { &mut words };
             if list.len() < MAX_WORDS && list.iter().all(|word| word.form != form) {
-                list.push(Word {
-                    form: form.into(),
-                    is_unknown: vector.is_empty() || !(is_term || has_sentence_vector),
-                });
+                list.push(Word { form: form.into(), is_unknown });
             }
         });
         Ok(Self { vector, words: if words.is_empty() { stop_words } else { words } })

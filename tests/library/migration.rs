@@ -1,7 +1,7 @@
-//! Libraries that release 0.1 saved. Their texts are model-written.
+//! Libraries that releases have saved. Their texts are model-written.
 
 use latenta::Document;
-use latenta::library::{Library, LibraryError, LoadedModel, TopicRef, is_library};
+use latenta::library::{Filter, Library, LibraryError, LoadedModel, Outcome, TopicRef, is_library};
 use serde_json::Value;
 
 use crate::support::http::header;
@@ -33,7 +33,12 @@ fn format_1_keeps_every_document_correction_and_subscription() {
     let folder = Folder::released();
     let printed = include_str!("../../models/library-v1-feeds.expected.json");
     let hidden = printed.replace("reader@", "").replace("?token=hush1234#", "#").replace("hush1234", "***");
-    let expected: Value = serde_json::from_str(&hidden).unwrap();
+    check_printed(&folder, &hidden);
+}
+
+/// `printed` maps library commands to their rows, whose keys must all still have their values.
+fn check_printed(folder: &Folder, printed: &str) {
+    let expected: Value = serde_json::from_str(printed).unwrap();
     for (command, expected) in expected.as_object().unwrap() {
         let (rows, expected) = (folder.run(&format!("library {command}")).0, expected.as_array().unwrap());
         assert_eq!(rows.len(), expected.len(), "{command}");
@@ -63,6 +68,32 @@ fn the_feeds_of_format_1_are_fetched_with_their_secrets_and_their_entries_are_kn
     assert_eq!(header(&site.requests("/members.xml")[0], "Authorization"), Some("Basic cmVhZGVyOnNlc2FtZQ=="));
     let edited = folder.library().record("story-0").unwrap();
     assert!(edited.assignment.corrected && edited.versions[0].body().starts_with("Developers have"));
+}
+
+#[test]
+fn a_library_of_format_2_opens_whole_and_goes_on_working() {
+    let folder = Folder::new();
+    std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/models/library-v2.sqlite"), folder.path("library.sqlite"))
+        .unwrap();
+    check_printed(&folder, include_str!("../../models/library-v2.expected.json"));
+
+    // Its hashes, words, stories and the step to undo are all part of the format.
+    let mut library = folder.library();
+    let later = Document {
+        date: Filter::date("2024-03-02").ok(),
+        ..Document::new("later", "Harbour bridge reopens after the storm")
+    };
+    let added = library.add(&[Document::new("", "Pokémon bread with yeast"), later], None).unwrap();
+    assert_eq!([added[0].outcome, added[1].outcome], [Outcome::Known, Outcome::New]);
+    assert_eq!(library.search_words("pokemon", 9).unwrap()[0].id, added[0].id);
+    assert_eq!(ids(library.story_of("later").unwrap().others), ["storm-2", "storm-1"]);
+    library.undo_corrections(&["edited"]).unwrap();
+    assert_eq!(library.record("edited").unwrap().assignment.topic.as_deref(), Some("Baking"));
+
+    let mut model = model();
+    model.rename(topic_of(&model, 1), "Baking").unwrap();
+    library.set_model(&LoadedModel::new(model), &()).unwrap();
+    assert!(library.record("edited").unwrap().assignment.corrected);
 }
 
 #[test]
