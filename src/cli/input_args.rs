@@ -58,6 +58,14 @@ impl InputArgs {
     }
 }
 
+/// `options` that also read the column to group documents `by`, if there is one.
+pub(super) fn with_group(options: InputOptions, by: Option<&str>) -> InputOptions {
+    // `label` and `site` need not be columns, so a table may lack them.
+    let is_column = |by: &&str| !["label", "site"].iter().any(|name| by.trim().eq_ignore_ascii_case(name));
+    let group_field = by.filter(is_column).map(str::to_owned);
+    InputOptions { keep_fields: by.is_some() && group_field.is_none(), group_field, ..options }
+}
+
 /// Takes the web's names for encodings, and spellings such as "latin-1" and "utf_8" that Python users know.
 fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
     [name.to_owned(), name.replace('_', "-"), name.replace(['-', '_'], "")]

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 
 use super::Context;
-use super::input_args::InputArgs;
+use super::input_args::{InputArgs, with_group};
 use super::model_args::ModelArgs;
 use super::rows::create_file;
 use crate::atomic::AtomicFile;
-use crate::input::{InputOptions, Reader};
+use crate::input::Reader;
 use crate::report::{Report, ReportOptions};
 use crate::trends::Period;
 
@@ -54,7 +54,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let model = args.model.load(context)?;
-    let reading = InputOptions { keep_fields: args.by.is_some(), ..args.input.options_for(&model) };
+    let reading = with_group(args.input.options_for(&model), args.by.as_deref());
     let compare = args.compare.and_then(|sides| sides.try_into().ok());
     let report = Report::with_options(&model, &ReportOptions { by: args.by, period: args.period, compare })?;
     let mut documents = context.open(&args.inputs, &reading, &[&args.output], &[&args.model.model])?;

@@ -9,7 +9,7 @@ use crate::linalg::SparseVector;
 use crate::model::predict::{Classifier, Predictor};
 use crate::model::topic::EXAMPLES;
 use crate::naming::{Namer, Phrase, TERMS, distinctive_terms, is_still_true, phrases};
-use crate::text::{excerpt, has_email_address};
+use crate::text::{excerpt, without_private_parts};
 use crate::vectorize::{Vectorizer, Vocabulary};
 use crate::{Document, Example, Topic};
 
@@ -172,7 +172,7 @@ fn examples(typical: &[(f32, Document)], vocabulary: &Vocabulary, vectorizer: &m
         is_fresh
     };
     let example = |Document { id, text, .. }: &Document| Example {
-        id: if has_email_address(id) { String::new() } else { id.clone() },
+        id: without_private_parts(id).unwrap_or_default(),
         text: Some(excerpt(text)),
     };
     typical.iter().map(|(_, document)| document).filter(is_fresh).take(EXAMPLES).map(example).collect()

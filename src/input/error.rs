@@ -66,6 +66,9 @@ pub enum Cause {
     /// None of these columns holds prose or has a usual name for text.
     #[error("no text column among {}; name it with --text-field", list(.0))]
     NoTextColumn(Vec<String>),
+    /// The only prose of a JSON row is in objects inside it, at these paths.
+    #[error("the text is inside an object; choose among {} with --text-field", list(.0))]
+    NestedText(Vec<String>),
     /// Any of these columns could be the text.
     #[error("the text could be in any of {}; name it with --text-field", list(.0))]
     AmbiguousText(Vec<String>),

@@ -87,9 +87,12 @@ fn is_hidden(path: &Path) -> bool {
     ];
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let is_marker = |marker: &&str| name == *marker || (marker.ends_with('_') && name.starts_with(marker));
+    // Mail servers keep their indexes beside a Maildir's messages.
+    const MAIL_INDEXES: [&str; 4] = ["dovecot", "courier", "maildir", "subscriptions"];
+    let is_index = MAIL_INDEXES.iter().any(|start| name.starts_with(start)) && !is_maildir(path);
     // A Maildir's subfolders start with a dot, and its `tmp` holds messages that haven't arrived whole.
     (name.starts_with('.') && !is_maildir(path))
-        || (name == "tmp" && path.parent().is_some_and(is_maildir))
+        || ((name == "tmp" || is_index) && path.parent().is_some_and(is_maildir))
         || MARKERS.iter().any(is_marker)
 }
 

@@ -134,7 +134,10 @@ impl Reader for Inputs {
                         // Folders also hold settings, indexes and earlier results.
                         Err(fault)
                             if fault.cause.is_only_listed()
-                                || matches!(fault.cause, Cause::NoTextColumn(_) | Cause::AmbiguousText(_)) =>
+                                || matches!(
+                                    fault.cause,
+                                    Cause::NoTextColumn(_) | Cause::NestedText(_) | Cause::AmbiguousText(_)
+                                ) =>
                         {
                             self.list(&fault);
                             continue;

@@ -37,6 +37,7 @@ impl Origin {
             ignore_dates: options.ignore_dates || date_field != options.date_field,
             label_field,
             date_field,
+            group_field: in_file(&options.group_field),
             ..options.clone()
         }
     }
@@ -49,6 +50,7 @@ impl Origin {
         let label =
             self.column(&options.label_field, names::LABEL).map_or(self.label.clone(), |cell| cell.map(tidy::label));
         let date = self.column(&options.date_field, names::DATE).flatten().and_then(date::parse);
+        let group = options.group_field.as_ref().zip(self.column(&options.group_field, ""));
         for document in documents {
             document.label = document.label.take().or_else(|| label.clone());
             document.date = document.date.or(date);
@@ -56,6 +58,7 @@ impl Origin {
             for (key, value) in self.partitions.iter().filter(|_| has_columns) {
                 document.fields.entry(key).or_insert_with(|| value.clone().into());
             }
+            document.fields.extend(group.map(|(name, value)| (name.clone(), value.into())));
         }
     }
 

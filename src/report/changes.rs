@@ -30,6 +30,10 @@ impl<'m> Name<'m> {
     }
 }
 
+pub fn is_subtopic(model: &Model, id: Option<u32>) -> bool {
+    id.is_some_and(|id| model.topics().iter().all(|topic| topic.id != id))
+}
+
 #[derive(Template)]
 #[template(path = "changes.html", config = "src/report/askama.toml")]
 pub struct ChangeList<'m> {
@@ -68,8 +72,7 @@ impl<'m> ChangeList<'m> {
             rows.sort_by(|(_, a), (_, b)| is_steady(a).cmp(&is_steady(b)).then(b.difference.total_cmp(&a.difference)));
             Part { heading, rows, clear }
         };
-        let is_subtopic = |id: u32| model.topics().iter().all(|topic| topic.id != id);
-        let subtopics = subtopics.iter().filter(|change| change.topic_id.is_some_and(is_subtopic));
+        let subtopics = subtopics.iter().filter(|change| is_subtopic(model, change.topic_id));
         let mut parts = vec![part("Topic", topics.iter().collect(), FEWEST), part("Subtopic", subtopics.collect(), 0)];
         parts.retain(|part| !part.rows.is_empty());
         let differences = parts.iter().flat_map(|part| &part.rows).map(|(_, change)| change.difference.abs());

@@ -66,6 +66,11 @@ impl Chart {
         Self { chosen, ..Self::new(names, points, 0.0..=end * 1.02, across, false) }
     }
 
+    /// Whether the curve goes on upwards from this point, and so would cross a note above it.
+    fn is_rising(&self, index: &usize) -> bool {
+        self.points.get(index + 1).is_some_and(|next| next.y < self.points[*index].y)
+    }
+
     pub fn spectrum(axes: &[Axis], dims: usize) -> Self {
         let point = |axis: &Axis| Point {
             x: axis.dimension as f64,

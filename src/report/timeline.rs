@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::changes::{ChangeList, Name};
+use super::changes::{ChangeList, Name, is_subtopic};
 use super::chart::round_step;
 use super::format::{count, percent};
 use crate::evaluate::Level;
@@ -99,7 +99,9 @@ impl<'m> Timeline<'m> {
                 &topics,
                 ChangeList::new(model, &topics.changes, fine_changes, label),
             ));
-            peaks.extend(topics.peaks.into_iter().chain(subtopics.into_iter().flat_map(|trends| trends.peaks)));
+            // Among subtopics, a topic's row has only the documents that got none of them.
+            let fine_peaks = subtopics.into_iter().flat_map(|trends| trends.peaks);
+            peaks.extend(topics.peaks.into_iter().chain(fine_peaks.filter(|peak| is_subtopic(model, peak.topic_id))));
         }
         let Trends { undated, stray_dates, .. } = default;
         Ok(Some(Self { views, period, peaks: clearest(model, peaks), undated, stray_dates }))
@@ -111,8 +113,7 @@ fn clearest<'m>(model: &'m Model, mut peaks: Vec<Peak<'m>>) -> Vec<(Name<'m>, St
     peaks.sort_by(|a, b| b.z_score.total_cmp(&a.z_score));
     let mut seen = std::collections::BTreeSet::new();
     peaks.retain(|peak| seen.insert(peak.topic_id));
-    let is_topic = |peak: &Peak| peak.topic_id.is_none_or(|id| model.topics().iter().any(|topic| topic.id == id));
-    let (topics, subtopics): (Vec<_>, Vec<_>) = peaks.into_iter().partition(is_topic);
+    let (subtopics, topics): (Vec<_>, Vec<_>) = peaks.into_iter().partition(|peak| is_subtopic(model, peak.topic_id));
     let listed = topics.into_iter().take(PEAKS).chain(subtopics.into_iter().take(PEAKS));
     listed.map(|peak| (Name::new(model, peak.topic_id), label(&peak.period), peak)).collect()
 }

@@ -10,16 +10,6 @@ const COMMON_DOMAINS: [&str; 4] = ["com", "org", "edu", "gov"];
 /// These do so before a country's code, as in `co.uk`, and `net` after two other parts, unlike "asp.net".
 const SECOND_LEVEL_DOMAINS: [&str; 7] = ["com", "org", "edu", "gov", "net", "co", "ac"];
 
-/// Whether `text` holds an e-mail address: a name, `@` and a host with a dot.
-pub(crate) fn has_email_address(text: &str) -> bool {
-    text.match_indices('@').any(|(at, _)| {
-        let after = &text[at + 1..];
-        let host = after[..after.len() - after.trim_start_matches(in_host).len()].trim_end_matches('.');
-        let has_domain = |(name, domain): (&str, &str)| !name.is_empty() && domain.starts_with(char::is_alphabetic);
-        text[..at].ends_with(in_mailbox) && host.rsplit_once('.').is_some_and(has_domain)
-    })
-}
-
 /// An e-mail address, a login such as `name:password@host/path`, or a handle.
 pub(super) fn with_at_sign(text: &str, floor: usize, at: usize) -> Option<Range<usize>> {
     let after = &text[at + 1..];
@@ -102,10 +92,10 @@ fn is_spaced_letter(c: char) -> bool {
     c.is_alphanumeric() && c < '\u{e00}'
 }
 
-fn in_host(c: char) -> bool {
+pub(super) fn in_host(c: char) -> bool {
     is_spaced_letter(c) || "._-".contains(c)
 }
 
-fn in_mailbox(c: char) -> bool {
+pub(super) fn in_mailbox(c: char) -> bool {
     in_host(c) || "%+!".contains(c)
 }

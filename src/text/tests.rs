@@ -70,8 +70,6 @@ fn addresses_need_no_scheme() {
         words("Amazon.com uses asp.net, Node.js/Express and a.txt in the U.S./China.Then @ noon").join(" "),
         "Amazon com uses asp net Node js Express and a txt in the U.S China Then noon"
     );
-    assert!(has_email_address("Ana <ana.lind+x@post.example.org>."));
-    assert!(!["@ana", "5@3.50", "meet@noon", "a @ b.org", ""].into_iter().any(has_email_address));
 }
 
 #[test]

@@ -82,10 +82,18 @@ fn member<'a>(object: &'a Map<String, Value>, name: &str) -> Option<(&'a String,
 fn text(value: &Value) -> Cow<'_, str> {
     match value {
         Value::Null => "".into(),
-        Value::String(text) => ComposingNormalizerBorrowed::new_nfc().normalize(text.trim()),
+        // A reader gives a list one item a line.
+        Value::String(text) if text.trim().contains('\n') => {
+            Vec::from_iter(text.trim().lines().map(composed)).join(", ").into()
+        }
+        Value::String(text) => composed(text),
         Value::Array(items) => Vec::from_iter(items.iter().map(text)).join(", ").into(),
         other => other.to_string().into(),
     }
+}
+
+fn composed(text: &str) -> Cow<'_, str> {
+    ComposingNormalizerBorrowed::new_nfc().normalize(text.trim())
 }
 
 /// The host of a link, without "www.".

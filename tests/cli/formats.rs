@@ -141,3 +141,20 @@ fn every_command_reads_the_columns_that_the_model_was_fitted_on() {
     desk.run("fit train.jsonl --topics 5 -o other.latenta");
     assert!(desk.run("evaluate in.jsonl --against other.latenta").notes.contains("fitted on different columns"));
 }
+
+#[test]
+fn a_fit_keeps_private_ids_out_of_its_files_and_reports_on_labels_that_it_does_not_use() {
+    let desk = Desk::new();
+    let row = |(n, item): (u32, Document)| {
+        let ids = [format!("kim{n}@larkfield.example"), format!("https://desk.example/t/{n}?token=larkfield")];
+        json!({"id": ids[n as usize % 2], "text": item.text, "label": item.label})
+    };
+    desk.write("in.jsonl", to_json_lines((0..).zip(news()).map(row)));
+    desk.run("fit in.jsonl --topics 5 -o plain.latenta");
+    desk.run("fit in.jsonl --topics 5 --report page.html");
+    let (model, page) = (desk.bytes("model.latenta"), desk.text("page.html"));
+    assert!(model == desk.bytes("plain.latenta") && page.contains("Against the labels"));
+    for saved in [&*String::from_utf8_lossy(&model), &page] {
+        assert!(saved.contains("desk.example") && !saved.contains("larkfield"));
+    }
+}

@@ -32,3 +32,19 @@ fn a_tag_can_be_named_as_a_column() {
     assert_eq!(named("TY").unwrap().0[1].label.as_deref(), Some("BOOK"));
     assert!(named("KW").unwrap_err().contains("--label-field"));
 }
+
+#[test]
+fn a_tag_or_a_kept_column_groups_records_and_is_remembered() {
+    for name in ["AU", "authors"] {
+        let options = InputOptions { group_field: Some(name.into()), ..Default::default() };
+        assert_eq!(read_with("a.ris", RIS, &options).unwrap().0[0].fields[name], "Ash, J.");
+    }
+    let fitting = InputOptions { text_fields: vec!["TI".into()], ..Default::default() };
+    read_with("a.ris", RIS, &fitting).unwrap();
+    for (remembered_fields, text) in
+        [(fitting.columns_read.text_fields(), "Tea"), (vec!["body".into()], "Tea Leaves from the UK were brewed.")]
+    {
+        let options = InputOptions { remembered_fields, ..Default::default() };
+        assert_eq!(words(&read_with("a.nbib", PUBMED, &options).unwrap().0[0]), text);
+    }
+}

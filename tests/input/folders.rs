@@ -51,3 +51,19 @@ fn link_loops_end() {
     let (documents, skips) = read_in(root.path(), "in", &InputOptions::default()).unwrap();
     assert_eq!((pairs(&documents), skips.len()), (vec![("in/a/1.txt", "tea")], 3));
 }
+
+#[test]
+fn a_partition_groups_the_rows_and_files_below_it() {
+    let root = folder(&[("in/year=2023/a.txt", b"tea"), ("in/year=2024/b.csv", b"text\nrye")]);
+    let options = InputOptions { group_field: Some("Year".into()), ..Default::default() };
+    let documents = read_in(root.path(), "in", &options).unwrap().0;
+    assert_eq!(Vec::from_iter(documents.iter().map(|document| &document.fields["Year"])), ["2023", "2024"]);
+}
+
+#[test]
+fn a_mail_servers_indexes_are_not_reported() {
+    let root =
+        folder(&[("in/cur/1.host", b"Subject: tea\n\nrye"), ("in/dovecot-uidlist", b"3 V1"), ("in/a.bin", b"0")]);
+    let (documents, skips) = read_in(root.path(), "in", &InputOptions::default()).unwrap();
+    assert!(documents.len() == 1 && skips.len() == 1 && skips[0].contains("a.bin"), "{skips:?}");
+}

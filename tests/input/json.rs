@@ -57,3 +57,22 @@ fn rows_of_an_array_are_numbered_and_a_cut_array_is_refused() {
     assert_refused("a.json", r#"[{"text": "a"},"#, "cut short");
     assert_refused("a.json", "[{\"text\": \"a\"},\n{\"te", "line 2: the JSON is cut short");
 }
+
+#[test]
+fn rich_text_is_its_pieces_and_an_indented_object_is_not_prose() {
+    let row = r#"{"text": ["rates are", {"type": "bold", "text": "up"}]}"#;
+    assert_eq!(words(&read("a.jsonl", row)[0]), "rates are up");
+    let row =
+        serde_json::json!([{"why": "the parcel came late and wet", "user": {"bio": "i walk in the hills a lot"}}]);
+    assert_eq!(read("a.json", format!("{row:#}"))[0].text, "the parcel came late and wet");
+}
+
+#[test]
+fn prose_inside_an_object_is_suggested_by_its_path() {
+    let row = r#"{"key": "A-1", "fields": {"votes": 2, "summary": "the parcel came late and wet"}}"#;
+    let export = format!(r#"{{"total": 1, "issues": [{row}]}}"#);
+    assert_refused("a.jsonl", row, r#"["fields.summary"]"#);
+    assert_refused("a.json", &export, r#"["fields.summary"]"#);
+    let options = InputOptions { text_fields: vec!["fields.summary".into()], ..Default::default() };
+    assert_eq!(read_with("a.json", export, &options).unwrap().0[0].text, "the parcel came late and wet");
+}

@@ -132,3 +132,25 @@ fn a_table_without_its_extension_is_known_by_its_header() {
     let options = InputOptions { text_fields: vec!["Note".into()], ..Default::default() };
     assert_eq!(read_with("export", "note\ntea", &options).unwrap().0[0].text, "tea");
 }
+
+#[test]
+fn the_rows_that_describe_a_surveys_columns_are_not_answers() {
+    let survey = r#"Progress,Q2
+Progress,What could we do better?
+"{""ImportId"":""progress""}","{""ImportId"":""QID2_TEXT""}"
+100,the parcel came late and wet
+100,the tent leaks at the seams"#;
+    assert_eq!(
+        pairs(&read("a.csv", survey)),
+        [("a.csv:4", "the parcel came late and wet"), ("a.csv:5", "the tent leaks at the seams")]
+    );
+}
+
+#[test]
+fn without_a_header_a_headline_before_the_prose_is_the_title() {
+    let table = "1,Bank Holds Its Rates Again,the bank kept its rates for a month\n\
+                 2,Striker Wins The Cup Final,a late goal settled the match at last\n";
+    let documents = read("a.csv", table);
+    assert_eq!((documents.len(), documents[0].title.as_deref()), (2, Some("Bank Holds Its Rates Again")));
+    assert!(documents[1].text.starts_with("Striker") && documents[1].text.ends_with("at last"));
+}

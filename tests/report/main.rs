@@ -19,7 +19,7 @@ const NEWS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/news.train.jsonl")
 /// The sample documents, and a model of them.
 static SAMPLE: LazyLock<(Vec<Document>, Model)> = LazyLock::new(|| {
     let documents = latenta::input::read(NEWS).unwrap();
-    let model = Model::params().fit(&documents).unwrap();
+    let model = Model::params().subtopics(latenta::Subtopics::None).fit(&documents).unwrap();
     (documents, model)
 });
 

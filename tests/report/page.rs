@@ -159,7 +159,7 @@ fn the_model_section_agrees_with_the_heading_after_a_merge() {
     model.merge(&[model.topics()[0].id, model.topics()[1].id]).unwrap();
     let page = report(&model, &documents);
     assert_eq!(between(&page, ">Topics</dt><dd>", "<"), (before - 1).to_string());
-    assert!(page.contains(&format!("It has {} topics: there were {before} before", before - 1)));
+    assert!(between(&page, &format!("It has {} topics", before - 1), ".").ends_with(", after 1 merge"));
     assert!(!between(&page, r#"id="model""#, "</section>").contains(&format!(">{before} topics<")));
 }
 

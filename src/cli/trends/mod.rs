@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::Context;
-use super::input_args::InputArgs;
+use super::input_args::{InputArgs, with_group};
 use super::model_args::ModelArgs;
 use super::rows::Format;
 use crate::evaluate::Level;
@@ -78,14 +78,10 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     };
     let model = args.model.load(context)?;
     let mut counter = TrendCounter::new(&model, &options)?;
-    // `label` and `site` need not be columns.
-    let column = options.by.clone().filter(|by| !needs_labels && !by.trim().eq_ignore_ascii_case("site"));
     let reading = InputOptions {
-        keep_fields: options.by.is_some() && column.is_none(),
-        group_field: column,
         ignore_dates: !options.uses_dates(),
         ignore_labels: !needs_labels,
-        ..args.input.options_for(&model)
+        ..with_group(args.input.options_for(&model), options.by.as_deref())
     };
     let labels = if needs_labels { Labels::Given } else { Labels::Corrections(&model) };
     let outputs = Vec::from_iter(args.output.as_deref());

@@ -109,7 +109,13 @@ impl<'a> Candidates<'a> {
     fn title(&self, is_free: impl Fn(&usize) -> bool) -> Option<usize> {
         let is_title = |&column: &usize| {
             let profile = self.profiles[column];
-            profile.is_phrases() && profile.is_varied() && mentions(self.names[column], names::TITLE_WORDS)
+            // In a table without a header, only its place before the prose tells a title.
+            let is_before_prose = self.profiles.get(column + 1).is_some_and(|next| next.is_prose());
+            (profile.is_phrases() && profile.is_varied() && mentions(self.names[column], names::TITLE_WORDS))
+                || (self.names[column] == names::unnamed(column)
+                    && is_before_prose
+                    && profile.is_headlines()
+                    && !profile.is_sentences())
         };
         let usual = self.usual(names::TITLE).filter(|&column| !self.is_codes(column));
         // Beside a column that says it is the whole text, only a plain "title" is one.

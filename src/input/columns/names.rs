@@ -11,7 +11,7 @@ pub const TITLE: &str =
 pub const SUMMARY: &str = "summary shortdescription";
 pub const ID: &str = "id docid documentid guid uuid uid";
 pub const LABEL: &str = "label category class topic section";
-pub const URL: &str = "url link permalink";
+pub const URL: &str = "htmlurl url link permalink";
 pub const DATE: &str = "date published publishedat datepublished pubdate created createdat timestamp";
 
 /// Names that say a column is the whole text, so that no other prose joins it.
@@ -20,7 +20,7 @@ pub const WHOLE_TEXT: &str = "text body content fulltext contenttext bodytext";
 // Words that hint at a role as part of a longer name, such as "Article Title" or "Date received".
 pub const BODY_WORDS: &str = "text body narrative description details abstract comment comments message";
 pub const TITLE_WORDS: &str = "title headline subject";
-pub const DATE_WORDS: &str = "date datetime time timestamp created published posted received submitted opened sent year py \
+pub const DATE_WORDS: &str = "date datetime time timestamp ts created published posted received submitted opened sent year py \
                               datum fecha дата 日期";
 /// Words for a date that is a second choice: of something that happened to the document later, or only a year.
 pub const LESSER_DATE_WORDS: &str = "updated modified edited last closed resolved due end added access year py";
@@ -33,6 +33,11 @@ pub fn fold(name: &str) -> String {
     let mut name = if name.is_ascii() { name.to_ascii_lowercase() } else { compose() };
     name.retain(|letter| !letter.is_whitespace() && !matches!(letter, '_' | '-' | '\u{feff}'));
     name
+}
+
+/// What the column at this place is called in a table with no header.
+pub fn unnamed(column: usize) -> String {
+    format!("column {}", column + 1)
 }
 
 pub fn has(names: &[impl AsRef<str>], wanted: &str) -> bool {

@@ -69,6 +69,12 @@ impl Profile {
         self.mean_words() >= PROSE_WORDS && names < all / 2.0 && separators < all / 3.0 && !self.is_dates
     }
 
+    /// Whether the cells could be headlines, however they are capitalised, and are not addresses or lists of names.
+    pub fn is_headlines(&self) -> bool {
+        let Words { all, codes, separators, .. } = self.words;
+        self.mean_words() >= PROSE_WORDS && self.is_varied() && codes + separators < all / 6.0 && !self.is_dates
+    }
+
     /// Whether the cells are more than single words, numbers or dates.
     pub fn is_phrases(&self) -> bool {
         self.mean_words() >= 2.0 && !self.is_dates
@@ -118,7 +124,7 @@ struct Words {
 impl Words {
     fn add(&mut self, cell: &str) {
         // JSON, or a list as Python prints it.
-        if ["{\"", "{'", "[{", "[\"", "['"].iter().any(|start| cell.starts_with(start)) {
+        if cell.strip_prefix(['{', '[']).is_some_and(|inner| inner.trim_start().starts_with(['{', '"', '\''])) {
             return;
         }
         let cell = &cell[..cell.floor_char_boundary(CELL_BYTES)];

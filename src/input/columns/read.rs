@@ -33,7 +33,7 @@ impl ColumnsRead {
         self.lock().first().map(|table| table.text_fields.clone()).unwrap_or_default()
     }
 
-    pub(super) fn add(&self, table: TableColumns) {
+    pub(in crate::input) fn add(&self, table: TableColumns) {
         let mut tables = self.lock();
         let is_same = |known: &TableColumns| {
             known.text_fields == table.text_fields && known.left_out == table.left_out && known.missing == table.missing

@@ -4,13 +4,11 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
-
 use crate::Document;
 use crate::input::limits::{DOCUMENT_BYTES, check_size};
 use crate::input::source::{Batch, Source, place};
 use crate::input::window::Window;
-use crate::input::{Cause, Fault, InputOptions, date, tidy};
+use crate::input::{Cause, Fault, InputOptions, TableColumns, date, tidy};
 
 /// The tags that open a record in RIS, PubMed and Web of Science. PubMed alone has none to close it.
 const RIS: &str = "TY";
@@ -20,6 +18,14 @@ const WEB_OF_SCIENCE: &str = "PT";
 /// The tags of each part of a record, best first.
 const TITLE: &str = "TI T1 BTI CT BT";
 const ABSTRACT: &str = "AB N2 OAB";
+/// The same few columns are kept of every record, since a table of results needs one header.
+const COLUMNS: [(&str, &str); 4] =
+    [("title", TITLE), ("abstract", ABSTRACT), ("authors", "AU A1"), ("source", "JT JF JO T2 SO")];
+
+/// The tags that a column option means: those of a kept column, or else itself.
+fn tags_of(name: &str) -> &str {
+    COLUMNS.into_iter().find(|(column, _)| column.eq_ignore_ascii_case(name)).map_or(name, |(_, tags)| tags)
+}
 
 /// Whether text starts like one of the exports. Some databases put a few lines about themselves above RIS.
 pub(super) fn starts(text: &str) -> bool {
@@ -69,6 +75,10 @@ struct Entry {
 
 impl Bibliography {
     pub fn new(window: Window, options: &InputOptions) -> Self {
+        if !options.text_fields.is_empty() {
+            let (file, text_fields) = (window.name.clone(), options.text_fields.clone());
+            options.columns_read.add(TableColumns { file, text_fields, left_out: Vec::new(), missing: Vec::new() });
+        }
         Self { window, options: options.clone(), entry: None, tags: BTreeSet::new() }
     }
 
@@ -102,7 +112,8 @@ impl Bibliography {
             return Ok(Some(self.accept(&entry)));
         }
         // A record may lack a tag, but one that no record has is a mistake in the options.
-        let is_missing = |(name, _): &(&str, _)| !self.tags.contains(&name.to_uppercase());
+        let is_missing =
+            |(name, _): &(&str, _)| !tags_of(name).split(' ').any(|tag| self.tags.contains(&tag.to_uppercase()));
         let cause = match self.options.named_fields().find(is_missing) {
             _ if self.tags.is_empty() && self.window.line > 1 => Cause::damaged("bibliography", "it has no record"),
             Some((name, flag)) => {
@@ -171,23 +182,27 @@ impl Entry {
     fn document(&self, name: &str, options: &InputOptions) -> Document {
         let kind = self.fields[0].0.as_str();
         let mut document = tidy::titled(self.first(TITLE).unwrap_or_default(), &self.joined(ABSTRACT, "\n"));
-        if !options.text_fields.is_empty() {
-            document.text =
-                options.text_fields.iter().map(|tag| self.joined(tag, "\n")).reduce(tidy::join).unwrap_or_default();
+        let is_named = !options.text_fields.is_empty();
+        let fields = if is_named { &options.text_fields } else { &options.remembered_fields };
+        let parts = Vec::from_iter(fields.iter().map(|name| self.joined(tags_of(name), "\n")));
+        // A model's columns may be those of some other kind of file.
+        if is_named || parts.iter().any(|part| !part.is_empty()) {
+            document.text = parts.into_iter().reduce(tidy::join).unwrap_or_default();
         }
         let doi = match kind {
             PUBMED => self.values("AID").chain(self.values("LID")).find_map(|id| id.strip_suffix(" [doi]")),
             _ => self.first("DO DI"),
         };
-        let id = options.id_field.as_deref().map_or_else(|| self.first("PMID UT").or(doi), |tag| self.first(tag));
+        let id =
+            options.id_field.as_deref().map_or_else(|| self.first("PMID UT").or(doi), |name| self.first(tags_of(name)));
         document.id = id.map_or_else(|| place(name, self.line), str::to_owned);
-        document.label = options.label_field.as_deref().and_then(|tag| self.first(tag)).map(tidy::label);
+        document.label = options.label_field.as_deref().and_then(|name| self.first(tags_of(name))).map(tidy::label);
         let link = doi.map(|doi| if doi.contains("://") { doi.to_owned() } else { format!("https://doi.org/{doi}") });
         document.url = self.first("UR").map(str::to_owned).or(link);
         document.date = self.date(kind, options);
-        if options.keep_fields || options.group_field.is_some() {
-            document.fields = self.columns();
-        }
+        let kept = COLUMNS.into_iter().map(|(name, _)| name).filter(|_| options.keep_fields);
+        let column = |name: &str| (name.to_owned(), self.joined(tags_of(name), "; ").into());
+        document.fields = kept.chain(options.group_field.as_deref()).map(column).collect();
         document
     }
 
@@ -204,12 +219,6 @@ impl Entry {
         };
         let whole = written.iter().find_map(|text| date::parse(text.trim_end_matches('/')));
         whole.or_else(|| written.iter().find_map(|text| date::parse(text.get(..4)?)))
-    }
-
-    /// The same few columns for every record, since a table of results needs one header.
-    fn columns(&self) -> Map<String, Value> {
-        let columns = [("title", TITLE), ("abstract", ABSTRACT), ("authors", "AU A1"), ("source", "JT JF JO T2 SO")];
-        columns.into_iter().map(|(name, tags)| (name.to_owned(), self.joined(tags, "; ").into())).collect()
     }
 }
 

@@ -12,6 +12,9 @@ use crate::input::columns::profile::{Profile, is_sentence};
 use crate::input::columns::{Columns, SAMPLE_ROWS, Sample, Settings};
 use crate::input::{Cause, InputOptions};
 
+/// How many objects deep to look for prose to suggest. The APIs of issue trackers and forums put it two or three down.
+const NESTED_DEPTH: usize = 4;
+
 /// What the first rows of a file show about each key.
 #[derive(Default)]
 pub(super) struct Keys {
@@ -26,7 +29,9 @@ impl Keys {
     pub fn learn<'a>(rows: impl Iterator<Item = &'a str>, settings: &Settings) -> Result<Self, Cause> {
         let (mut keys, mut columns) = (Self::default(), Vec::<Vec<String>>::new());
         let (mut shapes, mut seen) = (Vec::new(), HashSet::default());
+        let mut first_row = None;
         for (index, row) in rows.enumerate() {
+            first_row.get_or_insert(row);
             // Past the sample, rows matter only while a column that was asked for is still to be seen.
             if index >= SAMPLE_ROWS && index.is_multiple_of(SAMPLE_ROWS) && keys.sample.check(&settings.options).is_ok()
             {
@@ -55,7 +60,11 @@ impl Keys {
             keys.chosen.insert(shape.clone(), columns);
         }
         if read.is_empty() {
-            keys.columns(first, settings)?;
+            let nested = nested_prose(first_row.unwrap_or_default(), NESTED_DEPTH);
+            keys.columns(first, settings).map_err(|cause| match cause {
+                Cause::NoTextColumn(_) if !nested.is_empty() => Cause::NestedText(nested),
+                cause => cause,
+            })?;
         }
         // The fullest row gives the order, so that a title comes first even if the first row lacks one.
         read.sort_by_key(|texts| std::cmp::Reverse(texts.len()));
@@ -83,6 +92,16 @@ fn cells(row: &str, options: &InputOptions) -> Option<Vec<(String, String)>> {
     let mut members = members(mended.as_deref().unwrap_or(row)).ok()?;
     add_paths(&mut members, options);
     members.into_iter().map(|(key, value)| Some((key.into_owned(), Cow::into_owned(cell(value).ok()?)))).collect()
+}
+
+/// The dotted paths to the sentences in an object, and in the objects inside it.
+fn nested_prose(object: &str, depth: usize) -> Vec<String> {
+    let is_object = depth > 0 && object.trim_start().starts_with('{') && check_values(object).is_ok();
+    let paths = |(key, value): (Cow<str>, &RawValue)| match value.get().starts_with('"') {
+        true => Vec::from_iter(cell(value).is_ok_and(|text| is_sentence(&text)).then(|| key.into_owned())),
+        false => nested_prose(value.get(), depth - 1).into_iter().map(|path| format!("{key}.{path}")).collect(),
+    };
+    is_object.then(|| members(object).ok()).flatten().into_iter().flatten().flat_map(paths).collect()
 }
 
 /// Appends the value at each dotted path that was asked for, unless a key is spelt that way.
@@ -119,9 +138,10 @@ pub(super) fn wrapped_rows(outer: &str, options: &InputOptions) -> Option<Range<
     let strength = |array: &RawValue| {
         let (first, _) = first_value::<&RawValue>(array.get().strip_prefix('[')?)?;
         let strength = |(key, cell): &(String, String)| match options.text_fields.is_empty() {
-            _ if is_named(key) => Some(2),
-            true if names::is_text(key) => Some(1),
-            is_free => (is_free && is_sentence(cell)).then_some(0),
+            _ if is_named(key) => Some(3),
+            true if names::is_text(key) => Some(2),
+            true if is_sentence(cell) => Some(1),
+            is_free => (is_free && !nested_prose(cell, NESTED_DEPTH).is_empty()).then_some(0),
         };
         cells(first.get(), options)?.iter().filter_map(strength).max()
     };

@@ -92,10 +92,16 @@ pub(super) fn cell(value: &RawValue) -> serde_json::Result<Cow<'_, str>> {
     Ok(match json.as_bytes()[0] {
         b'"' if !json.contains('\\') => json[1..json.len() - 1].into(),
         b'"' => serde_json::from_str::<String>(json)?.into(),
-        b'[' => items(value).into_iter().flatten().map(cell).collect::<Result<Vec<_>, _>>()?.join("\n").into(),
+        b'[' => items(value).into_iter().flatten().map(item).collect::<Result<Vec<_>, _>>()?.join("\n").into(),
         b'n' => "".into(),
         _ => json.into(),
     })
+}
+
+/// An item of a list. Rich text, as chat programs export it, is a list of pieces that each have a `text`.
+fn item(value: &RawValue) -> serde_json::Result<Cow<'_, str>> {
+    let members = value.get().starts_with('{').then(|| members(value.get())).transpose()?;
+    cell(members.into_iter().flatten().find(|(key, _)| key == "text").map_or(value, |(_, text)| text))
 }
 
 /// Refuses a row with too many values, which take many times their own size in memory.

@@ -16,6 +16,8 @@ pub const EVIDENCE_ROWS: usize = 60;
 pub struct Start {
     pub row: usize,
     pub kind: FirstRow,
+    /// The rows below the header that describe its columns.
+    descriptions: usize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,7 +44,7 @@ impl Start {
         if let Some(row) = if first.is_some_and(is_title) { second } else { first }
             && !is_title_of_wider_table(&rows[row..])
         {
-            return Self { row, kind: FirstRow::KnownHeader };
+            return Self::new(rows, row, FirstRow::KnownHeader);
         }
 
         // Otherwise the table starts at the first row that is as wide as most.
@@ -53,12 +55,19 @@ impl Start {
             is_captioned(&rows[row]) || rows.get(row + 1).is_some_and(|next| is_grouping(&rows[row], next))
         };
         let row = head.into_iter().find(|&row| extent(&rows[row]) >= usual && !is_above(row)).unwrap_or(0);
-        Self { row, kind: if is_data(&rows[row], &rows[row + 1..]) { FirstRow::Data } else { FirstRow::Header } }
+        Self::new(rows, row, if is_data(&rows[row], &rows[row + 1..]) { FirstRow::Data } else { FirstRow::Header })
+    }
+
+    fn new(rows: &[Vec<String>], row: usize, kind: FirstRow) -> Self {
+        // Qualtrics follows the names with a row of questions and a row of its own ids for them.
+        let has_ids = |ids: &Vec<String>| ids.iter().all(|cell| cell.starts_with("{\"ImportId\""));
+        let descriptions = rows[row..].iter().take(3).position(has_ids).unwrap_or(0);
+        Self { row, kind, descriptions }
     }
 
     /// The first row of data.
     pub fn data(self) -> usize {
-        self.row + usize::from(self.kind != FirstRow::Data)
+        self.row + usize::from(self.kind != FirstRow::Data) + self.descriptions
     }
 }
 

@@ -22,7 +22,7 @@ impl Table {
     pub fn new(rows: &[Vec<String>], start: Start, settings: &Settings) -> Result<Self, Cause> {
         let first = &rows[start.row];
         let header = match start.kind {
-            FirstRow::Data => Vec::from_iter((1..=first.len()).map(|column| format!("column {column}"))),
+            FirstRow::Data => Vec::from_iter((0..first.len()).map(names::unnamed)),
             _ => names::owned(first),
         };
         let sample = Sample::of_rows(header, &rows[start.data()..]);
