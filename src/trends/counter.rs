@@ -33,6 +33,10 @@ impl<'m> TrendCounter<'m> {
     pub fn new(model: &'m Model, options: &TrendOptions) -> Result<Self> {
         classify_options(options).check()?;
         let periods = options.compare.as_ref().filter(|_| options.uses_dates());
+        // A column multiplies the cells, so days are not kept apart unless a comparison may need them. Without one they
+        // are few, and a report counts them by every period.
+        let is_enough = |&period: &Period| period == Period::Hour || (options.by.is_some() && periods.is_none());
+        let shortest = options.period.filter(is_enough);
         Ok(Self {
             model,
             options: options.clone(),
@@ -43,7 +47,7 @@ impl<'m> TrendCounter<'m> {
                 .collect(),
             column: options.by.as_deref().map(Column::new),
             values: Values::default(),
-            counts: Counts::new(options.period == Some(Period::Hour)),
+            counts: Counts::new(shortest),
         })
     }
 

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::period::HOURS_A_DAY;
+use super::period::{HOURS_A_DAY, Period};
 
 /// Past this many different hours, only days are told apart.
 const MAX_HOURS: usize = 600;
@@ -40,26 +40,42 @@ impl Count {
 
 pub(super) struct Counts {
     cells: HashMap<Key, Count>,
-    /// The hours so far, while they may still be joined into days.
-    hours: Option<HashSet<i64>>,
+    /// The dated documents by hour or, once `is_daily`, by the first hour of their day.
+    hours: HashMap<i64, usize>,
     is_daily: bool,
+    /// The shortest period that cells must tell apart, if that is known.
+    period: Option<Period>,
+    /// For each such period, the first hour seen in it, under which all its cells are counted.
+    firsts: HashMap<i64, i64>,
 }
 
 impl Counts {
-    pub fn new(needs_hours: bool) -> Self {
-        Self { cells: HashMap::default(), hours: (!needs_hours).then(HashSet::default), is_daily: false }
+    pub fn new(period: Option<Period>) -> Self {
+        Self {
+            cells: HashMap::default(),
+            hours: HashMap::default(),
+            is_daily: false,
+            period,
+            firsts: HashMap::default(),
+        }
     }
 
     pub fn add(&mut self, key: Key, number: Option<f64>) {
-        if let Some((hours, hour)) = self.hours.as_mut().zip(key.hour)
-            && hours.insert(hour)
-            && hours.len() > MAX_HOURS
-        {
-            (self.hours, self.is_daily) = (None, true);
-            self.change_keys(by_day);
+        if !self.is_daily && self.hours.len() > MAX_HOURS && self.period != Some(Period::Hour) {
+            self.is_daily = true;
+            self.change_keys(|key| Key { hour: key.hour.map(midnight), ..key });
+            for (hour, documents) in std::mem::take(&mut self.hours) {
+                *self.hours.entry(midnight(hour)).or_default() += documents;
+            }
         }
+        let is_daily = self.is_daily;
+        let rounded = |hour| if is_daily { midnight(hour) } else { hour };
+        let hour = key.hour.map(|hour| {
+            *self.hours.entry(rounded(hour)).or_default() += 1;
+            rounded(self.period.map_or(hour, |period| *self.firsts.entry(period.index(hour)).or_insert(hour)))
+        });
         let count = Count { documents: 1, numbers: number.iter().len(), sum: number.unwrap_or_default() };
-        self.cells.entry(if self.is_daily { by_day(key) } else { key }).or_default().add(count);
+        self.cells.entry(Key { hour, ..key }).or_default().add(count);
     }
 
     /// Moves each count to another key, adding up those that meet.
@@ -79,14 +95,10 @@ impl Counts {
     }
 
     pub fn by_hour(&self) -> BTreeMap<i64, usize> {
-        let mut hours = BTreeMap::new();
-        for (hour, count) in self.cells.iter().filter_map(|(key, count)| Some((key.hour?, count))) {
-            *hours.entry(hour).or_default() += count.documents;
-        }
-        hours
+        self.hours.iter().map(|(&hour, &documents)| (hour, documents)).collect()
     }
 }
 
-fn by_day(key: Key) -> Key {
-    Key { hour: key.hour.map(|hour| hour - hour.rem_euclid(HOURS_A_DAY)), ..key }
+fn midnight(hour: i64) -> i64 {
+    hour - hour.rem_euclid(HOURS_A_DAY)
 }

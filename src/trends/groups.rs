@@ -136,14 +136,17 @@ fn range_name(edges: &[f64], range: usize) -> String {
 
 /// The highest number with so many significant digits that is not above `number`.
 fn round_down(number: f64, digits: usize) -> f64 {
-    // Through decimal text, since powers of ten are inexact in binary.
-    let round = |number: f64| format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
-    let nearest: f64 = round(number);
-    if nearest <= number {
-        nearest
+    // Binary fractions are inexact, so that 0.29 times 1,000 is just under 290.
+    const SLACK: f64 = 1e-9;
+    let decimals = digits as f64 - 1.0 - number.abs().log10().floor();
+    // Powers of ten are exact where their reciprocals are not.
+    let power = 10_f64.powi(decimals.abs() as i32);
+    let rounded = if decimals < 0.0 {
+        (number / power + SLACK).floor() * power
     } else {
-        round(nearest - 10_f64.powf(number.abs().log10().floor() + 1.0 - digits as f64))
-    }
+        (number * power + SLACK).floor() / power
+    };
+    if rounded.is_finite() { rounded } else { number }
 }
 
 /// A cell as a number, with a decimal point or comma. A code such as "007" is none, nor is "1,234", which could be either.

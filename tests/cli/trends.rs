@@ -167,7 +167,7 @@ fn wrong_use_names_the_cause() {
         ("trends in.csv --by shop --compare a c", "such as a, b"),
         ("trends in.csv --period year --changes", "nothing to compare"),
         ("trends in.csv -o in.csv", "in.csv"),
-        ("report in.csv --by shops", "date, shop, text"),
+        ("report in.csv --by shops", "check --by"),
         ("report test.jsonl --period week", "no document has a date"),
     ] {
         desk.refuses(line, words);

@@ -146,15 +146,6 @@ impl Columns {
         let group = |(place, name): &(usize, String)| (name.clone(), cell(Some(*place)).into());
         let fields = self.group.iter().map(group).collect();
         let parts = roles.texts.iter().filter_map(|&column| Some(std::mem::take(cells.get_mut(column)?)));
-        Document {
-            id,
-            text: join_fields(parts),
-            label,
-            title,
-            url,
-            date,
-            fields,
-            ..Document::default()
-        }
+        Document { id, text: join_fields(parts), label, title, url, date, fields, ..Document::default() }
     }
 }

@@ -62,6 +62,7 @@ impl Start {
         // Qualtrics follows the names with a row of questions and a row of its own ids for them.
         let has_ids = |ids: &Vec<String>| ids.iter().all(|cell| cell.starts_with("{\"ImportId\""));
         let descriptions = rows[row..].iter().take(3).position(has_ids).unwrap_or(0);
+        let kind = if descriptions > 0 && kind == FirstRow::Data { FirstRow::Header } else { kind };
         Self { row, kind, descriptions }
     }
 
