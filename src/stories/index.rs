@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::cluster::{self, Cluster, THRESHOLD, keep_heaviest};
+use crate::linalg::kernels::prefetch;
 
 /// The postings read for each document of a cluster, heaviest terms first, which bounds the cost on a busy day.
 const BUDGET: usize = 64;
@@ -92,6 +93,11 @@ impl<'a> Index<'a> {
         let places = &self.places[self.first_places[rank]..];
         query.extend(cluster.terms.iter().zip(places).map(|(&(term, weight), &place)| (term, weight, place)));
         query.sort_by(|a, b| b.1.total_cmp(&a.1));
+        // The search waits on memory, so it asks for all that it will read before it reads any.
+        for &(term, _, place) in query.iter() {
+            let (list, own) = (postings(term), place as usize);
+            prefetch(&list[own.saturating_sub(POSTINGS)..list.len().min(own + POSTINGS)]);
+        }
         scores.resize(self.order.len(), (0.0, 0.0));
         found.clear();
         let (mut read, size) = (0, cluster.size as usize);
@@ -118,6 +124,8 @@ impl<'a> Index<'a> {
             *score >= MIN_COSINE * cluster.length()
         });
         keep_heaviest(found, CANDIDATES * size);
-        found.iter().map(|&(other, _)| self.order[other as usize])
+        let numbers = found.iter().map(|&(other, _)| self.order[other as usize]);
+        numbers.clone().for_each(|number| prefetch(&self.clusters[number as usize].terms));
+        numbers
     }
 }
