@@ -20,6 +20,8 @@ const NOTES: [&str; 19] = [
     "applause", "attached", "attachment", "cid", "crosstalk", "deleted", "image", "inaudible", "indiscernible", "laughs",
     "laughter", "music", "noise", "pause", "redacted", "removed", "silence", "sticker", "unintelligible",
 ];
+/// In capitals and brackets, as in `<PERSON>` or `[EMAIL_ADDRESS]`, these start what an anonymiser leaves.
+const PLACEHOLDERS: [&str; 9] = ["ADDRESS", "DATE", "EMAIL", "LOCATION", "NAME", "PERSON", "PHONE", "URL", "USER"];
 
 /// The ways to enclose a tag: HTML, escaped HTML and BBCode.
 const BRACKETS: [(&str, &str); 3] = [("<", ">"), ("&lt;", "&gt;"), ("[", "]")];
@@ -135,6 +137,7 @@ fn note(rest: &str) -> Option<usize> {
     let (word, detail) = inner.split_at(inner.find(|c: char| !c.is_alphabetic()).unwrap_or(inner.len()));
     let stands_alone = detail.starts_with(':') || !detail.contains(char::is_alphabetic);
     let is_note = match close {
+        _ if PLACEHOLDERS.contains(&word) && !detail.contains(|c: char| c.is_lowercase() || c == ' ') => true,
         '}' => stands_alone && JIRA_MACROS.contains(&word),
         // Jira's `[^file]` and `[~person]`.
         ']' if inner.starts_with(['^', '~']) => true,

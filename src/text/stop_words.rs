@@ -36,6 +36,9 @@ const HESITATIONS: &str = "
     aah ahh ahhh ehh ehm erm errm euh heu hm hmm hmmm huh mhm mhmm mmhm mmhmm mmm mmmm ohh ohhh ooh uh uhh uhhh uhhuh
     uhm um umm ummm äh ähm öh öhm мм ммм хм эм ээ эээ";
 
+/// What is left of `_x000D_` and `_x000A_`, Excel's escapes for a line break, which many exports keep.
+const EXCEL_ESCAPES: [&str; 2] = ["x000d", "x000a"];
+
 /// Stems, as `korean::stem` leaves them. The published list has few of the commonest, and drops "child" and "arm".
 const KOREAN: &str = "
     가 가장 각 같 거 거의 것 것들 것으로 것이다 게 결국 경우 고 곧 과 관련 관한 그 그것 그냥 그동안 그들 그래도 그래서 그러나 그런
@@ -94,7 +97,7 @@ pub(super) fn of(language: Language) -> Vec<&'static str> {
 
 /// Stop words in every language. They are kept apart so that they tell nothing about a text's language.
 pub(super) fn hesitations() -> impl Iterator<Item = &'static str> {
-    HESITATIONS.split_whitespace()
+    HESITATIONS.split_whitespace().chain(EXCEL_ESCAPES)
 }
 
 /// Whether a syllable in lower case is a Vietnamese stop word.

@@ -83,6 +83,7 @@ fn markup_is_not_words() {
         "{color:#333}rye{color} !Screen Shot 1.png|thumbnail! loaf [^notes.txt] [~ana]",
         "rye ![a photo](/uploads/a.png) [image: logo.png] [cid:image001.png@01D] loaf <Media omitted>",
         "rye [inaudible 00:01:02] loaf [REDACTED]",
+        "rye <PERSON> loaf [EMAIL_ADDRESS]",
         "1/3/24, 2:01\u{202f}PM - Ana Lind: rye loaf\n1/3/24, 2:02 PM - Ana Lind: <Medien ausgeschlossen>",
         "[03.01.24, 14:01:07] Ana: rye\n\u{200e}[03.01.24, 14:01:09] Ana: \u{200e}image omitted\n[14:02] <ana> loaf",
     ] {
@@ -140,7 +141,8 @@ fn a_word_broken_at_the_end_of_a_line_is_whole() {
 
 #[test]
 fn hesitations_contractions_and_redactions_are_no_terms() {
-    let text = "Um, uh-huh, mhm, erm, Im gonna, dont, can´t, won`t, theyre XXXX on XX/XX/2019, xxxx1234: XXL Exxon ER";
+    let text =
+        "Um, uh-huh, mhm,_x000D_ erm, Im gonna, dont, can´t, won`t, theyre XXXX on XX/XX/2019, xxxx1234: XXL Exxon ER";
     assert_eq!(kept("en", text), ["XXL", "Exxon", "ER"]);
     assert_eq!(kept("de", "äh, ähm, Brot"), ["Brot"]);
 }
