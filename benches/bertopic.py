@@ -2,7 +2,8 @@
 
 python benches/bertopic.py [DOCUMENTS]
 
-It needs GNU time and `pip install bertopic`. DOCUMENTS cuts every split to that many, for a quick check.
+It takes a few minutes, and needs GNU time and `pip install bertopic`.
+DOCUMENTS cuts every split to that many, for a quick check.
 """
 
 from __future__ import annotations

@@ -4,13 +4,14 @@ import json
 import random
 import tempfile
 from pathlib import Path
+from typing import Any
 
 from common import Row, classes, latenta, line, load, save, table
 
 TEXTS = 100
 
 
-def mixes(texts: list[str], model: Path) -> list[dict]:
+def mixes(texts: list[str], model: Path) -> list[dict[str, Any]]:
     rows = save(({"text": text} for text in texts), model.with_name("texts.jsonl"))
     return [json.loads(row) for row in latenta("classify", "-m", model, rows, "--mix").splitlines()]
 

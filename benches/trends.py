@@ -5,16 +5,20 @@ import datetime
 import os
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from common import LATENTA, latenta, line, load, save, table
 
 COMMANDS = [["classify"], ["trends"], ["trends", "--by", "shop"], ["trends", "--by", "price", "--period", "month"]]
 
 
-def rows(texts: list[str], count: int):
+def rows(texts: list[str], count: int) -> Iterator[dict[str, Any]]:
     for index in range(count):
-        date = datetime.datetime(2024, 1, 1, tzinfo=datetime.UTC) + datetime.timedelta(days=365 * index / count)
+        date = datetime.datetime(2024, 1, 1, tzinfo=datetime.timezone.utc) + datetime.timedelta(
+            days=365 * index / count
+        )
         shop, price = f"shop {index % 37}", index * 7919 % 100_000 / 100
         yield {
             "id": index,

@@ -26,9 +26,11 @@ pub fn excerpt(text: &str) -> String {
             own.truncate(own.trim_end().rfind('\n').unwrap_or(0));
         }
         let gap = if span.start > previous_end { " " } else { "" };
+        close_bracket(&mut own, &text[previous_end.min(span.start)..span.start]);
         previous_end = span.end;
         let part = if kind == Kind::Plain { text[span].into() } else { entities::decode(&text[span]) };
         if quoted {
+            let gap = if part.starts_with('>') { " " } else { gap };
             return quotes.extend([gap, part.trim_start_matches(['>', ' ', '|'])]);
         }
         // Brackets go with the address that stood between them.
@@ -38,6 +40,7 @@ pub fn excerpt(text: &str) -> String {
         own.truncate(own.len() - usize::from(is_emptied));
         own.extend([gap, &part[usize::from(is_emptied)..]]);
     });
+    close_bracket(&mut own, &text[previous_end..]);
     let prose = if own.contains(char::is_alphanumeric) { own } else { quotes };
     let words = prose.split_whitespace().filter(|word| !word.chars().all(|c| c == '|'));
     let mut line = Vec::from_iter(words.take(CHARS)).join(" ");
@@ -48,11 +51,19 @@ pub fn excerpt(text: &str) -> String {
     line
 }
 
+/// Removes the bracket that `shown` ends with, if its partner went with the address that was `skipped` after it.
+fn close_bracket(shown: &mut String, skipped: &str) {
+    if shown.ends_with('(') && skipped.contains(')') {
+        shown.pop();
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
     fn a_lone_bracket_stays_but_not_one_round_an_address_or_before_a_quote() {
         assert_eq!(super::excerpt("Ask <a@example.org> if 2 < x and y > 3"), "Ask if 2 < x and y > 3");
+        assert_eq!(super::excerpt("See the menu (https://example.org/menu)"), "See the menu");
         assert_eq!(super::excerpt("> > Shall we?\n> Yes"), "Shall we? Yes");
     }
 }

@@ -101,7 +101,7 @@ fn markup_is_not_words() {
     assert_eq!(excerpt("<div class=a>rye <b>loaf</b></div>"), "rye loaf");
     assert_eq!(
         excerpt("[14:02] Ana: is <b>rye</b> &amp; <a href=www.example.org> valid?"),
-        "is <b>rye</b> &amp; <a href= valid?"
+        "is <b>rye</b> &amp; <a href= > valid?"
     );
 }
 
