@@ -114,12 +114,15 @@ class Analysis(FittedTopics):
         vectors: ArrayLike | None = None,
         query_vector: ArrayLike | None = None,
     ) -> list[Hit]:
-        """The `top` texts of `X` that are nearest to `query` in the latent space, best first."""
+        """The `top` texts of `X`: those that have the words of `query`, and then the nearest to it in meaning."""
         matrix = _input.as_matrix(None if query_vector is None else np.reshape(query_vector, (1, -1)), self._fitted())
         vector = None if matrix is None else matrix[0].tolist()
         batches = self._batches(X, vectors)
         hits = self._fitted().search(query, vector, batches, _checks.count("top", top), self.threads)
-        return [Hit(id=int(position), similarity=round(cosine, 4), text=text) for position, cosine, text in hits]
+        return [
+            Hit(id=int(position), similarity=round(cosine, 4), text=text, literal=literal)
+            for position, cosine, text, literal in hits
+        ]
 
     def nearest_terms(self, query: str, *, top: int = 10) -> list[tuple[str, float]]:
         """The `top` terms of the vocabulary that are nearest to the words of `query`, with their similarity."""

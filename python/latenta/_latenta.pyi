@@ -106,7 +106,7 @@ class Model:
     def vectors(self, batches: _Batches, threads: int | None) -> NDArray[np.float32]: ...
     def search(
         self, query: str, vector: Sequence[float] | None, batches: _Batches, top: int, threads: int | None
-    ) -> list[tuple[str, float, str]]:
-        """The id, similarity and text of each result."""
+    ) -> list[tuple[str, float, str, bool]]:
+        """The id, similarity and text of each result, and whether it has the query's words."""
 
     def nearest_terms(self, query: str, top: int, threads: int | None) -> list[tuple[str, float]]: ...

@@ -30,7 +30,7 @@ class NameTakenError(LatentaError, ValueError):
 
 
 class QueryError(LatentaError, ValueError):
-    """The model knows no word of the query."""
+    """The model knows no word of the query, and no text has its words."""
 
 
 class VectorError(LatentaError, ValueError):

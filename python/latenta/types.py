@@ -91,11 +91,12 @@ class TopicShare(TypedDict):
 
 
 class Hit(TypedDict):
-    """A document that a search found. Its id is its position among the documents searched."""
+    """A document that a search found. Its id is its position, and it is `literal` if it has the query's words."""
 
     id: int
     similarity: float
     text: str
+    literal: bool
 
 
 class _TrendRowExtras(TypedDict, total=False):

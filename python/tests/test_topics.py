@@ -63,12 +63,20 @@ def test_a_subtopic_belongs_to_its_topic(texts):
     assert {(row["topic_id"], row["subtopic_id"]) for row in model.classify(texts, force=True)} == pairs
 
 
-def test_search_ranks_by_cosine(fitted, new_texts):
+def test_search_gives_cosines_in_the_command_s_order(command, data, fitted, new_texts, tmp_path):
     vectors, [query] = fitted.transform(new_texts), fitted.transform(["hospital doctors"])
     cosines = vectors @ query / np.linalg.norm(vectors, axis=1) / np.linalg.norm(query)
-    hits = fitted.search("hospital doctors", iter(new_texts), top=3)
-    assert [(hit["id"], hit["text"]) for hit in hits] == [(id, new_texts[id]) for id in np.argsort(-cosines)[:3]]
-    assert hits[0]["similarity"] == pytest.approx(cosines.max(), abs=1e-4)
+    hits = fitted.search("hospital doctors", iter(new_texts), top=5)
+    assert [hit["text"] for hit in hits] == [new_texts[hit["id"]] for hit in hits]
+    assert [hit["similarity"] for hit in hits] == pytest.approx([cosines[hit["id"]] for hit in hits], abs=1e-4)
+    fitted.save(tmp_path / "model")
+    rows = command("search", "hospital doctors", data / "news.test.jsonl", "-m", tmp_path / "model", "--top", 5)
+    assert [hit["similarity"] for hit in hits] == [row["similarity"] for row in rows]
+
+
+def test_search_finds_a_word_that_the_model_does_not_know(fitted, new_texts):
+    [hit] = fitted.search("zolpt", [*new_texts, "Zolpt wins the cup"], top=1)
+    assert (hit["id"], hit["literal"]) == (len(new_texts), True)
 
 
 def test_nearest_terms_are_ranked(fitted):

@@ -203,12 +203,12 @@ impl Model {
         batches: &Any<'_>,
         top: usize,
         threads: Option<i64>,
-    ) -> Result<Vec<(String, f32, String)>> {
+    ) -> Result<Vec<(String, f32, String, bool)>> {
         let (py, query) = (batches.py(), Document { vector, ..Document::new("", query) });
         let steps = Steps::new(py, &[self], threads)?;
         let mut search = released(py, steps.pool, || Search::new(&self.0, query, top))?;
         steps.run(batches, |step| Ok(search.add(&step.documents())?))?;
-        Ok(search.finish()?.into_iter().map(|hit| (hit.item.id, hit.similarity, hit.item.text)).collect())
+        Ok(search.finish()?.into_iter().map(|hit| (hit.item.id, hit.similarity, hit.item.text, hit.literal)).collect())
     }
 
     fn nearest_terms(&self, py: Python<'_>, query: &str, top: usize, threads: Option<i64>) -> Result<Vec<(&str, f32)>> {
