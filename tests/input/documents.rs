@@ -28,6 +28,8 @@ fn documents_of_many_writers_and_scripts_give_their_words() {
     for (name, expected) in [
         ("chromium-he.pdf", "הבנק המרכזי השאיר את הריבית"),
         ("libreoffice-ar.pdf", "البنك المركزي يثبت أسعار الفائدة"),
+        ("chromium-ar.pdf", "أعلن البنك المركزي الإماراتي أن الاقتصاد لا يزال قويا"),
+        ("chromium-he-mixed.pdf", "בשנת 2023, לפי Reuters היום."),
         ("chromium-hi.pdf", "रिज़र्व बैंक"),
         ("latex-old.pdf", "The office staff find inflation difficult. La société française"),
         ("latex-ot1.pdf", "The office staff find inflation difficult. La société française"),

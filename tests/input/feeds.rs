@@ -79,3 +79,9 @@ fn a_feed_gives_plain_text_and_steady_ids() {
     assert_eq!(read("a.rss", utf16(&format!("\u{feff}{RSS}"))), read("a.rss", &bytes));
     assert_refused("a.xml", &bytes[..bytes.len() - 40], "not a readable feed");
 }
+
+#[test]
+fn an_element_left_open_ends_with_its_entry() {
+    let feed = "<rss version='2.0'><channel><item><title>Tea</item><item><title>Rye</title></item></channel></rss>";
+    assert_eq!(Vec::from_iter(read("a.xml", feed).iter().map(words)), ["Tea", "Rye"]);
+}

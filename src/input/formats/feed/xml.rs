@@ -141,6 +141,10 @@ fn content<'a>(rest: &'a str, tag: &BytesStart) -> Option<(&'a str, usize)> {
         if let Some(after) = end.and_then(|end| end.trim_start().strip_prefix('>')) {
             return Some((&rest[..at], rest.len() - after.len()));
         }
+        // One that is never closed ends with its entry, and doesn't take in the next.
+        if ["</item>", "</entry>"].iter().any(|end| rest[at..].starts_with(end)) {
+            return Some((&rest[..at], at));
+        }
         at += if rest[at..].starts_with("<![CDATA[") { rest[at..].find("]]>")? } else { 1 };
     }
 }

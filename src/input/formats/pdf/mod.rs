@@ -1,5 +1,7 @@
 //! PDF: the text of each page, in reading order.
 
+mod right_to_left;
+
 use icu_normalizer::ComposingNormalizerBorrowed;
 use pdf_oxide::PdfDocument;
 use pdf_oxide::converters::ConversionOptions;
@@ -41,6 +43,11 @@ pub(super) fn text(bytes: &[u8]) -> Result<String, Cause> {
 /// scripts whose glyphs aren't drawn in the order of their letters.
 fn page_text(pdf: &PdfDocument, page: usize) -> pdf_oxide::Result<String> {
     let spans = pdf.extract_spans(page)?;
+    if spans.iter().any(|span| span.text.contains(right_to_left::is_letter))
+        && let Ok(Some(text)) = right_to_left::page_text(pdf, page)
+    {
+        return Ok(text);
+    }
     // Hebrew to the scripts of South-East Asia, East Asian scripts (which may run down the page), and Arabic's shapes.
     let is_reordered = |c| matches!(c, '\u{590}'..='\u{1cff}' | '\u{3040}'..='\u{9fff}' | '\u{fb1d}'..='\u{fefc}');
     if spans.iter().any(|span| span.text.contains(is_reordered)) {
