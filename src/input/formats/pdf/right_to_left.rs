@@ -50,8 +50,13 @@ pub fn page_text(pdf: &PdfDocument, page: usize) -> pdf_oxide::Result<Option<Str
         clusters.iter().filter(|cluster| cluster.right > cluster.left && cluster.text.contains(char::is_alphanumeric));
     let word_gap = if MAX_WORD_LETTERS * spaces > letters.count() { COLUMN_GAP } else { WORD_GAP };
     clusters.sort_by(|a, b| b.baseline.total_cmp(&a.baseline));
-    let lines = clusters.chunk_by_mut(|a, b| a.baseline - b.baseline < LINE_GAP * a.em.min(b.em));
-    let text = String::from_iter(lines.map(|line| line_text(line, word_gap)));
+    let (mut text, mut rest) = (String::new(), &mut clusters[..]);
+    // Each line is measured from its top, or the lines of columns that are out of step would chain into one.
+    while let Some(bottom) = rest.first().map(|top| top.baseline - LINE_GAP * top.em) {
+        let (line, below) = rest.split_at_mut(rest.partition_point(|cluster| cluster.baseline >= bottom).max(1));
+        text += &line_text(line, word_gap);
+        rest = below;
+    }
     let unread = text.matches('\u{fffd}').count();
     let is_sound = !is_turned && 20 * unread < text.matches(is_letter).count();
     Ok(is_sound.then(|| ComposingNormalizerBorrowed::new_nfkc().normalize(&text).into_owned()))
