@@ -7,10 +7,16 @@ use rayon::prelude::*;
 
 use super::cluster::{Cluster, THRESHOLD};
 use super::index::{Index, Scratch};
+use crate::linalg::kernels::prefetch;
 
 /// A merged cluster has neighbours that its parts didn't, so the search is repeated for those that grew. Real news
 /// settles in about five rounds; the limit bounds the time.
 const MAX_ROUNDS: usize = 8;
+/// The last round is one that finds at most one pair for so many of the first's. The next would find a twentieth as
+/// many again, and still cost a whole index.
+const SETTLED: usize = 200;
+/// The pairs lie all over memory, so each is fetched this many merges before its turn.
+const AHEAD: usize = 8;
 /// Searches that a thread does in a row. Clusters that are near in time read the same memory.
 const CHUNK: usize = 1 << 12;
 
@@ -58,6 +64,30 @@ impl Forest {
         self.clusters[kept as usize].absorb(cluster);
         self.parents[merged as usize] = kept;
     }
+
+    /// Merges `pairs`, which are in rising order, from the most similar. Marks the clusters that have `grown`.
+    fn merge(&mut self, mut pairs: Vec<Pair>, grown: &mut [bool]) {
+        // Those that were compared again, because one side had grown.
+        let mut renewed = BinaryHeap::new();
+        while let Some(pair) = if renewed.peek() > pairs.last() { renewed.pop() } else { pairs.pop() } {
+            if let Some(coming) = pairs.iter().nth_back(AHEAD) {
+                for number in coming.numbers.0.map(|number| number as usize) {
+                    prefetch(&self.parents[number..=number]);
+                    prefetch(&self.clusters[number..=number]);
+                }
+            }
+            let [a, b] = pair.numbers.0.map(|number| self.root(number));
+            if a == b {
+                continue;
+            }
+            if self.clusters[a as usize].size + self.clusters[b as usize].size == pair.size {
+                self.join(a, b);
+                grown[a as usize] = true;
+            } else {
+                renewed.extend(Pair::new(&self.clusters, a, b));
+            }
+        }
+    }
 }
 
 /// For each of `clusters`, a number that it shares with the others of its story.
@@ -74,29 +104,21 @@ pub(super) fn agglomerate(clusters: Vec<Cluster>) -> Vec<u32> {
         }
     }
 
+    let mut most = 0;
     for _ in 0..MAX_ROUNDS {
-        let mut pairs = BinaryHeap::from(similar_pairs(&forest.clusters, &to_search));
-        if pairs.is_empty() {
-            break;
-        }
+        let pairs = similar_pairs(&forest.clusters, &to_search);
+        most = most.max(pairs.len());
+        let is_settled = SETTLED * pairs.len() <= most;
         to_search.fill(false);
-        while let Some(pair) = pairs.pop() {
-            let [a, b] = pair.numbers.0.map(|number| forest.root(number));
-            if a == b {
-                continue;
-            }
-            if forest.clusters[a as usize].size + forest.clusters[b as usize].size == pair.size {
-                forest.join(a, b);
-                to_search[a as usize] = true;
-            } else {
-                pairs.extend(Pair::new(&forest.clusters, a, b));
-            }
+        forest.merge(pairs, &mut to_search);
+        if is_settled {
+            break;
         }
     }
     (0..count).map(|number| forest.root(number)).collect()
 }
 
-/// The pairs above the threshold that the index finds for the clusters `to_search`.
+/// The pairs above the threshold that the index finds for the clusters `to_search`, in rising order.
 fn similar_pairs(clusters: &[Cluster], to_search: &[bool]) -> Vec<Pair> {
     let index = Index::new(clusters);
     let search = |scratch: &mut Scratch, (rank, &number): (usize, &u32)| {
