@@ -27,6 +27,8 @@ pub(super) struct Value {
 pub(super) struct Values {
     pub all: Vec<Value>,
     places: HashMap<String, u32>,
+    /// The same by the bits of a rounded number, which is slow to spell.
+    rounded_places: HashMap<u64, u32>,
     /// Whether numbers are rounded down to `DIGITS`, because there were too many.
     pub is_rounded: bool,
 }
@@ -49,15 +51,25 @@ impl Values {
     /// Counts `documents` with this text. Gives its place, and its exact number if it is one.
     pub fn add(&mut self, text: &str, documents: usize) -> (u32, Option<f64>) {
         let exact = number(text);
-        let rounded = exact.filter(|_| self.is_rounded).map(|number| round_down(number, DIGITS).to_string());
-        let text = rounded.as_deref().unwrap_or_else(|| without_zero_decimals(text));
-        let place = self.places.get(text).copied().unwrap_or_else(|| {
+        let place = match exact.filter(|_| self.is_rounded).map(|number| round_down(number, DIGITS)) {
+            None => self.place(without_zero_decimals(text)),
+            Some(rounded) if let Some(&place) = self.rounded_places.get(&rounded.to_bits()) => place,
+            Some(rounded) => {
+                let place = self.place(&rounded.to_string());
+                self.rounded_places.insert(rounded.to_bits(), place);
+                place
+            }
+        };
+        self.all[place as usize].documents += documents;
+        (place, exact)
+    }
+
+    fn place(&mut self, text: &str) -> u32 {
+        self.places.get(text).copied().unwrap_or_else(|| {
             self.places.insert(text.to_owned(), self.all.len() as u32);
             self.all.push(Value { text: text.to_owned(), number: number(text), documents: 0 });
             self.all.len() as u32 - 1
-        });
-        self.all[place as usize].documents += documents;
-        (place, exact)
+        })
     }
 
     /// Rounds the numbers from now on, so that amounts take bounded memory. Gives each value's new place.
