@@ -13,7 +13,7 @@ use ureq::{Agent, Body};
 use url::Url;
 
 use super::address::{has_credentials, link_without_secrets, web_url, without_secrets};
-use super::discovery::named_feed;
+use super::feed_link::named_feed;
 use super::now;
 use super::proxy::proxy_for;
 use crate::input::{Feed, InputError, parse_feed};

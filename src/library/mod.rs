@@ -32,6 +32,7 @@ mod discovery;
 mod doubt;
 mod download;
 mod error;
+mod feed_link;
 mod fetch;
 mod file;
 mod generations;

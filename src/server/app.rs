@@ -1,7 +1,7 @@
 //! What all requests share.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use axum::extract::State;
 use axum::http::StatusCode;
@@ -9,7 +9,7 @@ use axum::http::StatusCode;
 use super::access::Access;
 use super::failure::{Failure, Reply, Result};
 use super::metrics::Metrics;
-use super::{Event, Limits, ServerError, ServerOptions};
+use super::{Event, Limits, ServerError, ServerOptions, lock};
 use crate::Progress;
 use crate::library::{Library, LibraryError, LoadedModel, ModelFile, Record, Removed, ServerLock};
 
@@ -150,9 +150,4 @@ impl App {
             _ => Ok(asked.unwrap_or(default)),
         }
     }
-}
-
-/// No value here is ever left half changed, so a panic elsewhere need not spread.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use axum::http::StatusCode;
 
-use super::app::{App, lock};
+use super::app::App;
 use super::failure::{Failure, Result};
+use super::lock;
 use crate::library::{Filter, TopicRef};
 use crate::{Count, Error, Model};
 

@@ -7,12 +7,9 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::http::StatusCode;
 
-use super::app::{Shared, lock};
-use super::failure::{Failure, Reply};
+use super::lock;
 use crate::library::Overview;
 
 /// In seconds: from one short text to a batch through an embedder.
@@ -47,7 +44,7 @@ impl Metrics {
         route.seconds += seconds;
     }
 
-    fn write(&self, out: &mut String, topics: usize, library: Option<Overview>) -> fmt::Result {
+    pub fn write(&self, out: &mut String, topics: usize, library: Option<Overview>) -> fmt::Result {
         let family = |out: &mut String, name, kind, help| {
             writeln!(out, "# HELP latenta_{name} {help}\n# TYPE latenta_{name} {kind}")
         };
@@ -87,18 +84,4 @@ impl Metrics {
         }
         Ok(())
     }
-}
-
-/// Prometheus metrics
-#[utoipa::path(
-    get, path = "/metrics", operation_id = "metrics",
-    responses((status = OK, description = "Counters, histograms and gauges", body = String, content_type = "text/plain")),
-)]
-pub(super) async fn show(State(app): Shared) -> Reply {
-    app.blocking(|app| {
-        let (mut out, overview) = (String::new(), app.with_library(|library| library.overview())?);
-        app.metrics.write(&mut out, app.loaded().model().topics().len(), overview).map_err(Failure::internal)?;
-        Ok(([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], out).into_response())
-    })
-    .await
 }

@@ -28,7 +28,7 @@ mod timeout_stream;
 
 use std::io;
 use std::net::{SocketAddr, TcpListener};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use axum::Router;
@@ -142,4 +142,9 @@ fn router(app: &Arc<App>) -> Router {
         .merge(pages::routes())
         .layer(axum::middleware::from_fn_with_state(app.clone(), middleware::handle))
         .with_state(app.clone())
+}
+
+/// No value here is ever left half changed, so a panic elsewhere need not spread.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

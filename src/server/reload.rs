@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::Event;
-use super::app::{App, lock};
+use super::app::App;
+use super::lock;
 use super::schedule::Stop;
 use crate::library::{Library, LibraryError, ModelFile};
 use crate::{Error, Progress};

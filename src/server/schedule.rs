@@ -5,7 +5,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, TryRecvError};
 use std::time::{Duration, Instant};
 
 use super::Event;
-use super::app::{App, lock};
+use super::app::App;
+use super::lock;
 use crate::library::{FetchOptions, FetchStatus, Fetched, Filter, Library, LibraryError};
 use crate::{Error, Progress};
 

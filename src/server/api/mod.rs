@@ -4,6 +4,7 @@ mod body;
 mod classify;
 mod description;
 mod documents;
+mod metrics;
 mod topics;
 
 use std::sync::Arc;
@@ -18,7 +19,7 @@ use utoipa_axum::routes;
 
 use super::app::{App, Shared};
 use super::failure::Reply;
-use super::{feeds, metrics};
+use super::feeds;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     let (router, mut api) = OpenApiRouter::with_openapi(description::Base::openapi())

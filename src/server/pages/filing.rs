@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::back_to;
 use super::frame::{FILED, NEXT, REMOVED};
+use super::numbers::{numbers_in, spell};
 use crate::library::TopicRef;
 use crate::server::app::Shared;
 use crate::server::edit::same_lineage;
@@ -71,15 +72,6 @@ pub(super) async fn remove(State(app): Shared, Form(form): Form<Removal>) -> Rep
         Ok(back_to(&format!("/topics/{}?{REMOVED}", TopicRef::from(record.assignment.topic_id))))
     })
     .await
-}
-
-/// Documents' numbers as one value of a form or an address.
-pub(super) fn spell(numbers: impl IntoIterator<Item = i64>) -> String {
-    Vec::from_iter(numbers.into_iter().map(|number| number.to_string())).join(".")
-}
-
-pub(super) fn numbers_in(spelled: &str) -> impl Iterator<Item = i64> {
-    spelled.split('.').filter_map(|number| number.parse().ok())
 }
 
 fn ids(numbers: &[i64]) -> Vec<String> {

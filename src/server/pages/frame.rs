@@ -3,8 +3,8 @@
 use axum::http::Uri;
 use url::form_urlencoded;
 
-use super::filing::{numbers_in, spell};
 use super::listing::Listing;
+use super::numbers::{numbers_in, spell};
 use crate::library::{Library, Overview, Record, Story, Subtopic, TopicRef, TopicSize};
 use crate::server::app::App;
 use crate::server::failure::Result;

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use serde::Deserialize;
 
-use super::filing::{numbers_in, spell};
+use super::numbers::{numbers_in, spell};
 use super::show;
 use crate::library::{Filter, Library, Order, Position, Start, Story};
 use crate::server::failure::{Failure, Result};

@@ -6,6 +6,7 @@ mod filing;
 mod frame;
 mod front;
 mod listing;
+mod numbers;
 mod review;
 mod search;
 mod session;

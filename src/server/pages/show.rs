@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 
-use super::filing::spell;
+use super::numbers::spell;
 use crate::library::{Assignment, Overview, Record, Story, TopicRef};
 use crate::report::format;
 
