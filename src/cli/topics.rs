@@ -143,9 +143,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
         Some(Action::Split { id, inputs, topics, input }) => {
             let mut corpus = Corpus::new();
             if !inputs.is_empty() {
-                let remembered_fields = load_without_embedder(&args.model)?.text_fields().to_vec();
-                let reading =
-                    InputOptions { ignore_dates: true, ignore_labels: true, remembered_fields, ..input.options() };
+                let options = input.options_for(&load_without_embedder(&args.model)?);
+                let reading = InputOptions { ignore_dates: true, ignore_labels: true, ..options };
                 context.open(&inputs, &reading, &[], &[])?.read_into(&mut corpus)?;
             }
             edit(&|model| {

@@ -10,12 +10,13 @@ use super::input_args::InputArgs;
 use super::labels::{self, LabelArgs};
 use super::library::durations;
 use super::model_args::ModelArgs;
+use super::reading::check_outputs;
 use super::rows::Format;
 use super::saving::{self, Extras};
 use crate::input::InputOptions;
-use crate::library::{Filter, Labels, is_library};
+use crate::library::{Filter, Labels, Library, is_library};
 use crate::model::file::ModelLock;
-use crate::{Change, Model, UpdateOptions};
+use crate::{Change, Document, Model, UpdateOptions};
 
 /// Teach a model new documents; each topic keeps its id and subject, and new themes are added
 #[derive(clap::Args)]
@@ -81,26 +82,29 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let reading = InputOptions { ignore_dates, remembered_fields, ..args.labels.reading(&args.input) };
     super::library::warn_of_unusable_corrections(&model, &args.inputs, context);
     let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
-    let mut documents = context.open_with(Labels::Corrections(&model), &args.inputs, &reading, &outputs, &keep)?;
-    let (mut undated, mut earlier) = (0, 0);
-    documents.read_into_if(&mut corpus, |document| match (args.since, document.date) {
-        (None, _) => true,
-        (Some(since), date) => {
-            undated += usize::from(date.is_none());
-            earlier += usize::from(date.is_some_and(|date| date < since));
-            date >= Some(since)
-        }
-    })?;
-    if let Some(since) = args.since {
-        ensure!(
-            !corpus.is_empty(),
-            "no document is dated {since} or later: {earlier} are earlier, and {undated} have no date (name its column with --date-field); the model is unchanged"
-        );
-        context
-            .console
-            .note(format_args!("using the {} document(s) since {since}; {earlier} are earlier", corpus.len()));
-        if undated > 0 {
-            context.console.warn(format_args!("left out {undated} document(s) that have no date"));
+    let open = |inputs: &[PathBuf]| context.open_with(Labels::Corrections(&model), inputs, &reading, &outputs, &keep);
+    match args.since {
+        None => open(&args.inputs)?.read_into(&mut corpus)?,
+        Some(since) => {
+            let (libraries, files): (Vec<_>, Vec<_>) = args.inputs.iter().cloned().partition(|path| is_library(path));
+            check_outputs(
+                &outputs,
+                &Vec::from_iter(libraries.iter().map(PathBuf::as_path).chain(keep.iter().copied())),
+            )?;
+            libraries.iter().try_for_each(|path| Library::open(path)?.add_window_to(&mut corpus, &model, since))?;
+            let mut undated = 0;
+            let is_recent = |document: &Document| {
+                undated += usize::from(document.date.is_none());
+                document.date >= Some(since)
+            };
+            (!files.is_empty()).then(|| open(&files)?.read_into_if(&mut corpus, is_recent)).transpose()?;
+            if undated > 0 {
+                context.console.warn(format_args!(
+                    "left out {undated} document(s) that have no date; --date-field names its column"
+                ));
+            }
+            ensure!(!corpus.is_empty(), "no document is dated {since} or later, so the model is unchanged");
+            context.console.note(format_args!("using the {} document(s) since {since}", corpus.len()));
         }
     }
 

@@ -10,8 +10,7 @@ use serde::Serialize;
 use super::em::Mixture;
 use super::partition::Partition;
 use super::points::Points;
-use super::search::Search;
-use crate::random::knob;
+use super::search::{Search, sample};
 
 /// The penalties that are tried, evenly in √p, which gives large counts and small ones ranges of similar width.
 const PENALTIES: std::ops::Range<f32> = 0.25..1.2;
@@ -24,10 +23,12 @@ const EVENNESS_POWER: i32 = 3;
 /// Where no count is, the best at this penalty is taken. In a smaller corpus than this, chance makes clusters too, so the
 /// penalty rises by so much with each factor of e. Chosen for macro-F1.
 const USUAL_PENALTY: f32 = 0.35;
-const LARGE_CORPUS: f32 = 5000.0;
-const PENALTY_PER_LOG: f32 = 0.15;
+const LARGE_CORPUS: f32 = 500.0;
+const PENALTY_PER_LOG: f32 = 0.3;
 /// A count stands out only if its topics have this many documents on average.
 const MIN_TOPIC_SIZE: usize = 10;
+/// So few may stand out in any corpus.
+const ALWAYS_ALLOWED: usize = 4;
 /// The most topics that are chosen: as many as fit on a screen.
 const MAX_TOPICS: usize = 25;
 /// The descent starts from this many clusters, so that each of those topics gets one or more.
@@ -37,6 +38,8 @@ const START_PER_ROOT: f32 = 1.2;
 const MIN_START: usize = 8;
 /// The number of broad topics: over many corpora, no rule that looks at the documents does better.
 const BROAD_TOPICS: usize = 9;
+/// A much larger corpus is judged by this many documents, which is some 300 for each topic that could be chosen.
+const SAMPLE: usize = 7500;
 /// Up to this many clusters a merge moves many documents, and a step of EM costs little, so more are taken.
 const FEW: usize = 6;
 /// Keeps a gain or a cosine that is no better than chance above zero.
@@ -78,6 +81,11 @@ impl Level {
 
 /// The division with the best count.
 pub(super) fn choose(points: &Points, seed: u64) -> Choice {
+    if points.len() > SAMPLE + SAMPLE / 2 {
+        let (_, some) = sample(points, SAMPLE, seed);
+        let choice = choose(&some, seed);
+        return Choice { partition: Mixture::of(&some, &choice.partition).extend_to(points), ..choice };
+    }
     let whole = Partition::hard((0..points.len()).map(|_| 0), 1);
     let room = ((START_PER_ROOT * (points.len() as f32).sqrt()) as usize).max((points.len() / 2).min(MIN_START));
     let mut levels = descend(points, &whole, START.min(room), seed);
@@ -133,21 +141,16 @@ fn best_level(levels: &[Level], documents: usize) -> Option<(usize, f32, bool)> 
     // Among few documents, chance alone makes many clusters stand out.
     let stands_out = |run: &&[(usize, f32)]| {
         let level = run[0].0;
-        count(level)
-            <= MAX_TOPICS
-                .min(documents / knob("PERTOPIC", MIN_TOPIC_SIZE as f32) as usize)
-                .max(knob("TINYK", 4.0) as usize)
-            && run.len() as f32 * levels[level].evenness().powi(knob("EVEN", EVENNESS_POWER as f32) as i32)
-                >= knob("NATURAL", NATURAL_STEPS)
+        count(level) <= MAX_TOPICS.min(documents / MIN_TOPIC_SIZE).max(ALWAYS_ALLOWED)
+            && run.len() as f32 * levels[level].evenness().powi(EVENNESS_POWER) >= NATURAL_STEPS
     };
     if let Some(run) = winners.chunk_by(|a, b| a.0 == b.0).rfind(stands_out) {
         return Some((run[0].0, run[run.len() / 2].1, true));
     }
-    let penalty =
-        knob("PEN", USUAL_PENALTY) + knob("PERLOG", PENALTY_PER_LOG) * (LARGE_CORPUS / documents as f32).ln().max(0.0);
+    let penalty = USUAL_PENALTY + PENALTY_PER_LOG * (LARGE_CORPUS / documents as f32).ln().max(0.0);
     let best = best_at(penalty, usize::MAX)?;
     if count(best) <= MAX_TOPICS {
         return Some((best, penalty, true));
     }
-    Some((best_at(0.0, knob("BROAD", BROAD_TOPICS as f32) as usize).unwrap_or(levels.len() - 1), penalty, false))
+    Some((best_at(0.0, BROAD_TOPICS).unwrap_or(levels.len() - 1), penalty, false))
 }

@@ -73,7 +73,9 @@ impl<'a> Merger<'a> {
         for a in topics {
             let mut others: Vec<_> =
                 self.standing().filter(|&b| b != a).map(|b| (-dot(centres.row(a), centres.row(b)), b)).collect();
-            others.sort_by(|x, y| x.0.total_cmp(&y.0));
+            if others.len() > CANDIDATES {
+                others.select_nth_unstable_by(CANDIDATES, |x, y| x.0.total_cmp(&y.0).then(x.1.cmp(&y.1)));
+            }
             pairs.extend(others.iter().take(CANDIDATES).map(|&(_, b)| (a.min(b), a.max(b))));
         }
         pairs.sort_unstable();
@@ -93,9 +95,7 @@ impl<'a> Merger<'a> {
         let cosine = dot(row.values, &theirs) / (self.lengths[a] * self.lengths[b]).max(1e-9);
         let share = (sizes[a] + sizes[b]) / self.documents;
         let gigantic = ((share - GIANT.start) / (GIANT.end - GIANT.start)).clamp(0.0, 1.0);
-        loss * ((1.0 + MIN_DISTANCE - cosine) / (1.0 - ALIKE))
-            .min(1.0)
-            .powf(gigantic * crate::random::knob("GIANT", 1.0))
+        loss * ((1.0 + MIN_DISTANCE - cosine) / (1.0 - ALIKE)).min(1.0).powf(gigantic)
     }
 
     /// Joins the cheapest pair that is `allowed`, and tells whether there was one.

@@ -9,7 +9,7 @@ use super::partition::Partition;
 use super::points::Points;
 use super::search::{Search, sample, search};
 use super::stability::Resample;
-use crate::random::{Random, knob};
+use crate::random::Random;
 use crate::text::mix;
 
 /// Searches are repeated until they add up to about this much work, in entries × topics: some 50 ms.
@@ -22,8 +22,10 @@ const MAX_RUNS: usize = 8;
 /// From this many terms × topics a search keeps all threads busy by itself, and two at once would only need more memory.
 const LARGE_TABLE: usize = 250_000;
 /// A resample has at most this many documents for each cluster, and a few more: enough to find a cluster that is real.
-const RESAMPLE_PER_CLUSTER: usize = 100;
+const RESAMPLE_PER_CLUSTER: usize = 50;
 const RESAMPLE_BASE: usize = 500;
+/// There are as many resamples as searches, and at least this many, since one may have bad luck.
+const MIN_RESAMPLES: u64 = 2;
 /// Plain k-means: its restarts, its iterations, and the documents that it runs on, for each cluster and at most.
 const K_MEANS_RUNS: u64 = 4;
 const K_MEANS_ITERATIONS: u64 = 20;
@@ -76,7 +78,9 @@ impl ClusterParams {
 
     /// The clusters with their resamples.
     pub fn fit(self, points: &Points) -> Clustering {
-        self.fit_with(points, |count| if self.effort == Effort::Quick { 1 } else { self.runs(points, count).max(2) })
+        self.fit_with(points, |count| {
+            if self.effort == Effort::Quick { 1 } else { self.runs(points, count).max(MIN_RESAMPLES) }
+        })
     }
 
     /// The clusters alone.
@@ -129,7 +133,7 @@ impl ClusterParams {
             }
             _ => search(points, count, mix(self.seed, index)),
         };
-        if knob("REPAIR", 1.0) > 0.0 && (self.effort == Effort::Full || knob("SUBREPAIR", 0.0) > 0.0) {
+        if self.effort == Effort::Full {
             search.split_and_merge();
         }
         search.finish(count)

@@ -8,7 +8,7 @@ use crate::linalg::kernels::{dot, prefetch, recentre};
 /// so that common words don't count against small clusters. These are the two parts' mean weights for a term, chosen
 /// for macro-F1.
 const EVEN_SMOOTHING: f32 = 0.03;
-const CORPUS_SMOOTHING: f32 = 0.06;
+const CORPUS_SMOOTHING: f32 = 0.15;
 /// Positions whose mean has this squared length all coincide, and centring would leave them no direction.
 const COINCIDENT: f32 = 0.999;
 
@@ -25,14 +25,18 @@ pub(crate) struct ScoreWeights {
 
 impl ScoreWeights {
     /// In a free search, a full prior lets large clusters swallow their neighbours.
-    const FREE: Self = Self { position: 15.0, terms: 2.5, prior: 0.3 };
+    const FREE: Self = Self { position: 10.5, terms: 3.0, prior: 0.1 };
     /// With categories there are more dimensions, in which cosines are smaller.
     const STEERED: Self = Self { position: 22.0, terms: 2.5, prior: 1.0 };
 
     pub fn new(has_sentences: bool, is_steered: bool) -> Self {
         let weights = if is_steered { Self::STEERED } else { Self::FREE };
         // Sentence vectors know more than the terms do.
-        if has_sentences { Self { position: 30.0, terms: 1.0, ..weights } } else { weights }
+        if has_sentences {
+            Self { position: 30.0, terms: 1.0, prior: if is_steered { 1.0 } else { 0.3 } }
+        } else {
+            weights
+        }
     }
 
     /// The nearest centre wins.

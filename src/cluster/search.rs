@@ -11,12 +11,16 @@ use super::points::Points;
 use crate::random::Random;
 
 /// Steps of refinement between two rounds of merging: enough to price merges, since later rounds go on refining.
-const STEPS_BETWEEN: usize = 3;
+const STEPS_BETWEEN: usize = 2;
+/// And after the last round.
+const LAST_STEPS: usize = 4;
 /// The share of the topics that a round of merging leaves.
 const ROUND_KEEPS: f32 = 0.7;
 
-/// A search starts from this many clusters for each that is wanted, and two more, so that each theme gets at least one.
-const OVERCLUSTERING: usize = 3;
+/// A search starts with this many spare clusters for each that is wanted, and this many more, so that each theme gets at
+/// least one. Chosen for macro-F1. The bound keeps the time for many topics in proportion to their number.
+const SPARE_CLUSTERS: (usize, usize) = (3, 8);
+const MAX_SPARE_CLUSTERS: usize = 400;
 /// k-means only gives EM a start, so it runs this many iterations, on this many documents for each cluster. Beyond
 /// [`K_MEANS_SAMPLE`] documents, a fifth as many are enough.
 const K_MEANS_ITERATIONS: u64 = 4;
@@ -91,7 +95,7 @@ impl<'a> Search<'a> {
             self.refine(STEPS_BETWEEN);
             self.merge(count.max((self.partition.count as f32 * ROUND_KEEPS) as usize));
         }
-        self.refine(STEPS_BETWEEN + 1);
+        self.refine(LAST_STEPS);
     }
 
     /// Splits one topic in two.
@@ -166,7 +170,8 @@ pub(super) fn search(points: &Points, count: usize, seed: u64) -> Search<'_> {
         search.refine(2);
         return search;
     }
-    let mut search = Search::start(points, (OVERCLUSTERING * count + 2).min(points.len() / 2).max(count), seed);
+    let spare = (SPARE_CLUSTERS.0 * count + SPARE_CLUSTERS.1).min(MAX_SPARE_CLUSTERS);
+    let mut search = Search::start(points, (count + spare).min(points.len() / 2).max(count), seed);
     search.descend(count);
     search
 }

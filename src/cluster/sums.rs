@@ -7,6 +7,9 @@ use super::points::Points;
 use crate::linalg::SparseVector;
 use crate::linalg::kernels::{add_scaled, dot};
 
+/// The cosine of term sums from which two groups are one subject. Different subjects of one corpus stay below 0.7.
+const SAME_SUBJECT: f32 = 0.8;
+
 /// Sums over a cluster's documents, each weighted by its membership.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Sums {
@@ -46,6 +49,14 @@ impl Sums {
         let mut position = Vec::from_iter(origin.iter().map(|value| value * self.size));
         add_scaled(&mut position[..self.position.len()], (1.0 - dot(origin, origin)).max(0.0).sqrt(), &self.position);
         Self { position, ..self.clone() }
+    }
+
+    /// Whether they and `other` use the same terms about as often, as the halves of one subject do.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let [ours, theirs, both] =
+            [&self.terms, &other.terms, &self.terms.plus(1.0, &other.terms)].map(SparseVector::length);
+        // |a + b|² = |a|² + |b|² + 2 a · b.
+        both * both - ours * ours - theirs * theirs > 2.0 * SAME_SUBJECT * ours * theirs
     }
 
     /// self + `factor` · `other`.

@@ -3,10 +3,12 @@
 use crate::cluster::{Mixture, Partition, Points, Resample, Sums, stability};
 use crate::linalg::kernels::argmax;
 use crate::model::predict::{Calibration, Classifier, Cluster, ClusterStats, Temperature};
-use crate::random::knob;
 
 /// In a sound fit, the terms alone place this share of left-out documents above chance.
 const SOUND_PLACING: f32 = 0.66;
+/// The trust in a cluster is its stability to this power: one that is often found again may still not be a class that
+/// people would draw. Chosen for calibration.
+const STABILITY_POWER: f32 = 1.5;
 /// The trust in a lone cluster, which was never told apart from anything.
 const LONE_TRUST: f32 = 0.2;
 /// The least trust, which keeps the order of the probabilities.
@@ -24,7 +26,7 @@ pub(super) struct Taught {
 /// How far the clusters of a partition can be relied on.
 pub(super) struct Assessment {
     pub calibration: Calibration,
-    /// For each cluster, the share of its documents that resamples put together again.
+    /// For each cluster, the share of its documents that resamples put together again, beyond chance.
     pub stability: Vec<f32>,
     /// Each document's best cluster and its probability, when it is left out.
     answers: Vec<(usize, f32)>,
@@ -33,7 +35,7 @@ pub(super) struct Assessment {
 impl Assessment {
     /// `mixture` was estimated from `points` and `partition`.
     pub fn of(points: &Points, mixture: &mut Mixture, partition: &Partition, resamples: &[Resample]) -> Self {
-        let (count, temperature) = (partition.count, Temperature::of_mixture());
+        let (count, temperature) = (partition.count, Temperature::OF_MIXTURE);
         let results = mixture.map_scores(points, partition, |row, scores, likelihoods| {
             let scores = &mut scores[..count];
             temperature.softmax(scores, points.terms.row(row).columns.len());
@@ -49,16 +51,11 @@ impl Assessment {
             _ if points.has_sentences => 1.0,
             _ => above_chance(placed, count) / SOUND_PLACING,
         };
-        let stability = stability(partition, &answers, resamples);
-        let trust = |(stability, size): (&f32, &f32)| {
-            above_chance(*stability, count).powf(knob("STABPOW", 1.0)).min(support) * succession(*size)
-        };
+        let stability =
+            Vec::from_iter(stability(partition, &answers, resamples).into_iter().map(|rate| above_chance(rate, count)));
+        let trust = |(stability, size): (&f32, &f32)| stability.powf(STABILITY_POWER).min(support) * succession(*size);
         let trust = stability.iter().zip(&mixture.sizes).map(trust).collect();
-        Self {
-            calibration: Calibration { temperature, word_doubt: knob("DOUBT", Calibration::WORD_DOUBT), trust },
-            stability,
-            answers,
-        }
+        Self { calibration: Calibration::of_mixture(trust), stability, answers }
     }
 
     /// The mixture as a classifier. `owner` gives each cluster's topic.

@@ -45,7 +45,7 @@ impl Outline {
 
 type Description = (Vec<(Phrase, f32)>, Vec<Example>);
 
-/// The topics by id. New ones get ids from `next_id` by falling size, and the places in `predictor` and `stats` follow.
+/// The topics by id. New ones get ids from `next_id` by falling size and then as they first occur, and the places in `predictor` and `stats` follow.
 pub(super) fn describe(
     predictor: &mut Predictor,
     outlines: Vec<Outline>,
@@ -61,7 +61,8 @@ pub(super) fn describe(
     let mut family = |known: Vec<Option<Topic>>, place: &dyn Fn(usize) -> Place| {
         let size = |index: usize| stats.members.get(&place(index)).map_or(0, |members| members.size);
         let mut by_size = Vec::from_iter(known.into_iter().enumerate());
-        by_size.sort_by_key(|(index, _)| std::cmp::Reverse(size(*index)));
+        let first = |index: usize| stats.members.get(&place(index)).map(|members| members.first);
+        by_size.sort_by_key(|(index, _)| (std::cmp::Reverse(size(*index)), first(*index)));
         let mut make = |(index, known)| {
             (
                 index,

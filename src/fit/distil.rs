@@ -8,7 +8,6 @@ use crate::cluster::{Points, ScoreWeights, Sums};
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::softmax;
 use crate::model::predict::{Classifier, ClusterStats};
-use crate::random::knob;
 
 /// The teacher embeds at most this many documents. More teach a linear classifier little, and take minutes.
 pub(super) const SAMPLE: usize = 15_000;
@@ -27,15 +26,13 @@ pub(super) fn distil(taught: Taught, teacher: &Points, student: &Points, labels:
     let (Taught { classifier, partition, .. }, count) = (&taught, taught.partition.count);
     let scores = classifier.linear.score_all(&teacher.terms, &teacher.positions);
     let (mut targets, mut truth) = (scores.clone(), scores);
-    let factor = knob("DTEMP", TEMPERATURE).recip();
+    let factor = TEMPERATURE.recip();
     targets.for_each_row(&|_, scores| softmax(&mut scores[..count], factor));
     truth.for_each_row(&|row, scores| {
         classifier.calibration.apply(&mut scores[..count], teacher.terms.row(row).columns.len())
     });
 
-    let examples = |rows: &mut dyn Iterator<Item = usize>| {
-        Vec::from_iter(rows.map(|row| (row, knob("DW", 1.0) * student.weights[row])))
-    };
+    let examples = |rows: &mut dyn Iterator<Item = usize>| Vec::from_iter(rows.map(|row| (row, student.weights[row])));
     let held_out = || {
         let fitted =
             student::fit(student, &examples(&mut (0..student.len()).filter(|row| row % HELD_OUT > 0)), &targets, count);

@@ -8,13 +8,12 @@ use super::ridge::Ridge;
 use crate::cluster::{Mixture, Points, quick_search};
 use crate::linalg::kernels::softmax;
 use crate::linalg::{Row, SparseMatrix, SparseVector};
-use crate::random::knob;
 use crate::text::mix;
 
 // These were chosen for macro-F1 from 5 and 20 labels a class.
 /// The clusterings have these many clusters for each class, counting at least [`MIN_CLASSES`], and at most so many in all.
 const SCALES: [usize; 6] = [1, 1, 2, 2, 4, 5];
-const MIN_CLASSES: usize = 4;
+const MIN_CLASSES: usize = 10;
 const MAX_CLUSTERS: usize = 300;
 /// A cluster needs this many documents on average to say anything of them.
 const CLUSTER_SIZE: usize = 4;
@@ -35,16 +34,11 @@ pub(super) struct Ensemble<'a> {
 
 impl<'a> Ensemble<'a> {
     pub fn new(points: &'a Points, classes: usize, seed: u64) -> Self {
-        let counts = SCALES.map(|scale| {
-            (scale * classes.max(knob("MINCLASSES", MIN_CLASSES as f32) as usize))
-                .min(MAX_CLUSTERS)
-                .min(points.len() / CLUSTER_SIZE)
-                .max(1)
-        });
+        let counts = SCALES
+            .map(|scale| (scale * classes.max(MIN_CLASSES)).min(MAX_CLUSTERS).min(points.len() / CLUSTER_SIZE).max(1));
         let memberships = |(index, &count): (usize, &usize)| {
-            let partition =
-                quick_search(points, count, knob("ESTEPS", EM_STEPS as f32) as usize, mix(seed, index as u64));
-            let factor = knob("ETEMP", TEMPERATURE).recip();
+            let partition = quick_search(points, count, EM_STEPS, mix(seed, index as u64));
+            let factor = TEMPERATURE.recip();
             Mixture::of(points, &partition).map_scores(points, &partition, |_, scores, _| {
                 let scores = &mut scores[..count];
                 softmax(scores, factor);
@@ -58,7 +52,7 @@ impl<'a> Ensemble<'a> {
         let terms = points.terms.width();
         let mut features =
             SparseMatrix::with_capacity(terms + counts.iter().sum::<usize>(), points.terms.entries().values.len());
-        let (mut columns, mut values, scale) = (Vec::new(), Vec::new(), knob("ETERM", TERM_WEIGHT).sqrt());
+        let (mut columns, mut values, scale) = (Vec::new(), Vec::new(), TERM_WEIGHT.sqrt());
         for (index, row) in points.terms.rows().enumerate() {
             row.columns.clone_into(&mut columns);
             values.clear();
@@ -79,8 +73,8 @@ impl<'a> Ensemble<'a> {
         Ridge {
             sparse: &self.features,
             positions: &self.points.positions,
-            position_weight: knob("EPOS", POSITION_WEIGHT),
-            penalty: knob("EPEN", PENALTY),
+            position_weight: POSITION_WEIGHT,
+            penalty: PENALTY,
             classes,
         }
     }

@@ -13,7 +13,6 @@ use crate::cluster::{Membership, Partition, Points};
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{add_scaled, dot, padded, softmax};
 use crate::model::predict::{Classifier, Linear};
-use crate::random::knob;
 use crate::text::mix;
 
 // These were chosen for macro-F1 from 5, 20 and all labels a class.
@@ -21,6 +20,8 @@ use crate::text::mix;
 const SHARPNESS: f32 = 15.0;
 /// How far the answers of EM around the labels and seeds are the teacher's starting point.
 const ANCHORED_WEIGHT: f32 = 0.3;
+/// The same where there are seeds, which only EM knows of.
+const SEEDED_WEIGHT: f32 = 0.6;
 /// What an unlabelled document weighs for the saved classifier, beside a labelled one.
 const UNLABELLED_WEIGHT: f32 = 0.2;
 /// A class's documents weigh its rarity to this power, so that a small class keeps its texts.
@@ -59,9 +60,7 @@ pub(super) fn teach(points: &Points, given: &[Option<usize>], seeds: &Seeds, see
         linear,
         calibration,
     );
-    if knob("HOLD", 1.0) > 0.0 {
-        classifier.hold_labels(points, given);
-    }
+    classifier.hold_labels(points, given);
     (
         Taught { classifier, partition, confidence },
         held_out.iter().filter(|document| document.correct.is_some()).count(),
@@ -102,22 +101,20 @@ impl<'a> Teacher<'a> {
         held.iter().for_each(|&row| (labels[row], is_held[row]) = (None, true));
         let mut targets = match &self.ensemble {
             Some(ensemble) => {
-                let weight =
-                    if self.seeds.has_seeds() { knob("SEEDPRIOR", 0.6) } else { knob("PRIOR", ANCHORED_WEIGHT) };
-                let prior = (weight > 0.0).then(|| {
-                    let mut prior = self.seeds.refine(&labels).2;
-                    prior.values.iter_mut().for_each(|probability| *probability *= weight);
-                    prior
-                });
-                let mut outputs = spread(ensemble, &labels, classes, prior.as_ref());
-                let sharpness = knob("SHARP", SHARPNESS);
+                let weight = if self.seeds.has_seeds() { SEEDED_WEIGHT } else { ANCHORED_WEIGHT };
+
+                let mut prior = self.seeds.refine(&labels).2;
+                prior.values.iter_mut().for_each(|probability| *probability *= weight);
+
+                let mut outputs = spread(ensemble, &labels, classes, Some(&prior));
+                let sharpness = SHARPNESS;
                 outputs.for_each_row(&|_, outputs| softmax(&mut outputs[..classes], sharpness));
                 outputs
             }
             None => Dense::zeros(self.points.len(), padded(classes)),
         };
         set_labels(&mut targets, &labels);
-        let (rarity, unlabelled) = (rarity(&labels, classes, knob("SBAL", BALANCE)), knob("UNLAB", UNLABELLED_WEIGHT));
+        let (rarity, unlabelled) = (rarity(&labels, classes, BALANCE), UNLABELLED_WEIGHT);
         let example = |row: usize| (row, labels[row].map_or(unlabelled, |class| rarity[class]));
         let examples = Vec::from_iter((0..self.points.len()).filter(|&row| !is_held[row]).map(example));
         (student::fit(self.points, &examples, &targets, classes), targets)
@@ -126,7 +123,7 @@ impl<'a> Teacher<'a> {
 
 /// The outputs of ridge regression from the labelled documents, for every document. They start from the `prior`, if any.
 pub(super) fn spread(ensemble: &Ensemble, labels: &[Option<usize>], classes: usize, prior: Option<&Dense>) -> Dense {
-    let (points, rarity) = (ensemble.points, rarity(labels, classes, knob("EBAL", BALANCE)));
+    let (points, rarity) = (ensemble.points, rarity(labels, classes, BALANCE));
     let mut targets = Dense::zeros(points.len(), padded(classes));
     set_labels(&mut targets, labels);
     let examples = Vec::from_iter(labels.iter().enumerate().filter_map(|(row, label)| Some((row, rarity[(*label)?]))));

@@ -6,15 +6,17 @@ use crate::features::Featurizer;
 use crate::linalg::Row;
 use crate::linalg::kernels::{add_scaled, dot};
 use crate::model::predict::{Evidence, NoveltyDetector};
-use crate::random::knob;
 use crate::text::spread;
 use crate::vectorize::Vectorizer;
 
 /// The share of a model's own kind of text that it may refuse for too little familiarity, and for too many unknown words.
 const USUAL_REFUSALS: f32 = 0.04;
 const UNKNOWN_REFUSALS: f32 = 0.02;
-/// A text may have this many unknown words above that share, so that one name doesn't condemn a short text.
-const SPARE_UNKNOWN: f32 = 0.5;
+/// A text must stay this many words below that share, so that a short one, which proves little, needs nearly all its words
+/// known. Chosen for refusing short texts of other fields.
+const UNKNOWN_MARGIN: f32 = 0.3;
+/// Among a few documents one stranger would set that share, so it is at most this far above the median.
+const UNKNOWN_ABOVE_MEDIAN: f32 = 0.35;
 /// However uniform the corpus, this share of a text's words may be unknown,
 const LEAST_UNKNOWN_SHARE: f32 = 0.25;
 /// and a text with this familiarity is never refused for too little: a good part of it is understood.
@@ -79,10 +81,12 @@ impl NoveltyInput<'_> {
         NoveltyDetector {
             min_familiarity: (0..=LONGEST).map_while(bound).collect(),
             max_unknown: (
-                knob("SPARE", SPARE_UNKNOWN),
-                quantile(&mut unknown, 1.0 - knob("UNKREF", UNKNOWN_REFUSALS))
-                    .max(knob("LEASTUNK", LEAST_UNKNOWN_SHARE)),
+                -UNKNOWN_MARGIN,
+                quantile(&mut unknown, 1.0 - UNKNOWN_REFUSALS)
+                    .min(quantile(&mut unknown, 0.5) + UNKNOWN_ABOVE_MEDIAN)
+                    .max(LEAST_UNKNOWN_SHARE),
             ),
+            clear_familiarity: HIGHEST_BOUND,
             min_similarity,
             min_seed_share: MIN_SEED_SHARE,
         }
@@ -110,7 +114,7 @@ struct LeftOut<'a> {
 }
 
 impl LeftOut<'_> {
-    /// The share of the text's words that are unknown, and the familiarity of its first 1, 2, 4 … words.
+    /// The share of unknown words that the text needs to be allowed, and the familiarity of its first 1, 2, 4 … words.
     fn measure(&mut self, text: &str) -> (f32, Vec<f32>) {
         let NoveltyInput { featurizer: Featurizer { vocabulary, space, .. }, is_marginal, are_in_space } = *self.input;
         self.vectorizer.read(vocabulary, text);
@@ -143,6 +147,6 @@ impl LeftOut<'_> {
         let lengths = (0..=LONGEST).map(|power| 1 << power).take_while(|length| 3 * length <= 4 * near.len());
         let by_length = lengths.map(&mut of_first).collect();
         terms.iter().for_each(|&term| self.own[term as usize] = 0.0);
-        (unknown(&words) as f32 / words.len().max(1) as f32, by_length)
+        ((unknown(&words) as f32 + UNKNOWN_MARGIN) / words.len().max(1) as f32, by_length)
     }
 }

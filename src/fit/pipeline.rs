@@ -27,6 +27,8 @@ use crate::{AsText, Document, Error, Model, Progress, Result, Summary, Topic};
 
 /// Below this mean confidence, a new document's topic is in real doubt.
 const UNSTABLE: f32 = 0.6;
+/// From this one, an embedder has little to add.
+const SURE: f32 = 0.8;
 /// LSA needs words to occur together, which takes about this many texts, with this many terms each.
 const ENOUGH_FOR_LSA: (usize, usize) = (100, 10);
 
@@ -110,7 +112,10 @@ impl ValidParams {
             (sample.len() < corpus.len()).then_some(Note::Sampled { sample: sample.len(), documents: corpus.len() }),
         );
         notes.extend((is_free && confidence < UNSTABLE).then_some(Note::Unstable { confidence }));
-        notes.extend((is_free && (few || short) && input.sentences.is_none()).then_some(Note::TryEmbedder { few }));
+        notes.extend(
+            (is_free && (few || short) && confidence < SURE && input.sentences.is_none())
+                .then_some(Note::TryEmbedder { few }),
+        );
 
         let history = history(&input, &predictor, categories.len() as u32);
         drop(set);

@@ -10,7 +10,7 @@ use crate::linalg::SparseMatrix;
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{add_dense_outer, add_scaled, add_sparse_outer, dense_times, dot, padded, sparse_times};
 use crate::model::predict::Linear;
-use crate::random::{Random, knob};
+use crate::random::Random;
 
 /// A target this near 0 or 1 is one that may be overshot.
 const CERTAIN: f32 = 0.02;
@@ -36,15 +36,14 @@ impl Ridge<'_> {
     /// Fits `examples`, each a row and its sample weight, to those rows of `targets`. Outputs are added to the rows of
     /// `offsets`, if there are any.
     pub fn fit(self, examples: &[(usize, f32)], targets: &Dense, offsets: Option<&Dense>) -> Linear {
-        let (width, intercept) = (padded(self.classes), knob("INTERCEPT", INTERCEPT));
-        let certain = knob("CERTAIN", CERTAIN);
+        let (width, intercept) = (padded(self.classes), INTERCEPT);
+        let certain = CERTAIN;
         let mut linear = Linear::zeros(self.classes, self.sparse.width(), self.positions.width);
         let (position, terms) = (linear.position.values_mut(), linear.terms.values_mut());
         let mut duals = Dense::zeros(examples.len(), width);
         let [mut bias, mut step, mut spare] = [(); 3].map(|()| vec![0.0; width]);
         let (mut order, mut random) = (Vec::from_iter(0..examples.len()), Random::seed_from_u64(0));
-        for _ in 0..(knob("STEPS", STEPS as f32) as usize / examples.len().max(1)).clamp(*PASSES.start(), *PASSES.end())
-        {
+        for _ in 0..(STEPS / examples.len().max(1)).clamp(*PASSES.start(), *PASSES.end()) {
             order.shuffle(&mut random);
             for &index in &order {
                 let (row, weight) = examples[index];

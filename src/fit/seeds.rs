@@ -13,21 +13,22 @@ use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{add_scaled, argmax, dot, normalize, padded, recentre};
 use crate::model::predict::{Calibration, Classifier, Cluster, ClusterStats, Linear, Temperature, seed_evidence};
 use crate::params::{Category, ValidParams};
-use crate::random::knob;
 use crate::vectorize::Vectorizer;
 use crate::{Error, Progress, Result};
 
 // These were chosen for accuracy on news sections and macro-F1 on the corpora with named categories.
 /// The corpus counts n / (n + this · s), for n documents and s seeds.
-const DOCUMENTS_PER_SEED: f32 = 1.0;
+const DOCUMENTS_PER_SEED: f32 = 0.1;
 /// What one standard deviation of cosine to an anchor adds to a score: enough to stop drift, little enough that a
 /// document's own words can overrule a loose seed.
 const PULL: f32 = 2.5;
-/// The same for the cosine to the mean sentence vector of the seeds.
+/// With this many seeds it adds half as much: a long list holds its category in place by itself.
+const FEW_SEEDS: f32 = 20.0;
+/// What it adds for the cosine to the mean sentence vector of the seeds.
 const MEANING_PULL: f32 = 4.0;
 /// What the logarithm of the number of documents that use a category's seeds adds. Without it, a rare category would be
 /// filled up with others' documents.
-const SIZE_WEIGHT: f32 = 1.3;
+const SIZE_WEIGHT: f32 = 2.2;
 const EM_STEPS: usize = 8;
 /// Such a cosine usually has this standard deviation, which is assumed until so many documents say otherwise.
 const USUAL_DEVIATION: f32 = 0.1;
@@ -42,7 +43,7 @@ const MIN_TRUST: f32 = 0.1;
 
 /// How much of its full weight what so many `documents` teach has, beside so many `seeds`.
 pub(super) fn corpus_share(documents: f32, seeds: usize) -> f32 {
-    documents / (documents + knob("PERSEED", DOCUMENTS_PER_SEED) * seeds as f32).max(1.0)
+    documents / (documents + DOCUMENTS_PER_SEED * seeds as f32).max(1.0)
 }
 
 /// What points to one category.
@@ -119,7 +120,7 @@ impl<'a> Seeds<'a> {
             _ => return Ok(()),
         };
         let groups = ClusterParams::new(total, params.seed).partition(points).groups();
-        let evidence = self.evidence(labels).1;
+        let evidence = self.evidence(labels, self.share).1;
         let affinity = |category: usize, rows: &Vec<usize>| {
             // The matching takes whole numbers above zero.
             const OFFSET: f32 = 1000.0;
@@ -129,11 +130,14 @@ impl<'a> Seeds<'a> {
         let taken = best_match(&Vec::from_iter(
             present.iter().map(|&category| groups.iter().map(|rows| affinity(category, rows)).collect()),
         ));
-        // A group that uses the one category's seeds half as often as the corpus does is more of that category.
+        // A group that uses the one category's seeds half as often as the corpus does, or the same words as their users,
+        // is more of that category.
         let is_apart = |rows: &Vec<usize>| {
             let users = present.first().map_or(&[][..], |&category| &self.anchors[category].users);
             let here = rows.iter().filter(|row| users.binary_search(row).is_ok()).count();
-            total.is_some() || 2 * here * points.len() <= users.len() * rows.len()
+            let sums = |rows: &[usize]| Sums::of(points, rows.iter().map(|&row| (row, 1.0)));
+            total.is_some()
+                || (2 * here * points.len() <= users.len() * rows.len() && !sums(rows).is_like(&sums(users)))
         };
         let free = groups
             .into_iter()
@@ -153,8 +157,8 @@ impl<'a> Seeds<'a> {
         self.anchors.iter().any(|anchor| !anchor.seeds.columns.is_empty())
     }
 
-    /// The anchors' part of the scores, and what it and the seeds give each document.
-    fn evidence(&self, labels: &[Option<usize>]) -> (Linear, Dense) {
+    /// The anchors' part of the scores, and what it and the seeds give each document. [`PULL`] counts by `pull_share`.
+    fn evidence(&self, labels: &[Option<usize>], pull_share: f32) -> (Linear, Dense) {
         let (points, count) = (self.points, self.clusters());
         let mut examples = [&vec![Vec::new(); self.anchors.len()][..], &self.beside].concat();
         labels
@@ -173,16 +177,15 @@ impl<'a> Seeds<'a> {
             normalize(&mut direction);
             direction.iter_mut().zip(&anchor.direction).for_each(|(out, value)| *out += value);
             normalize(&mut direction);
-            let pulls = [(&direction, self.share * knob("PULL", PULL))]
-                .into_iter()
-                .chain(anchor.meaning.iter().map(|meaning| (meaning, knob("MEANING", MEANING_PULL))));
+            let pull = pull_share * PULL * FEW_SEEDS / (FEW_SEEDS + anchor.seeds.columns.len() as f32);
+            let pulls =
+                [(&direction, pull)].into_iter().chain(anchor.meaning.iter().map(|meaning| (meaning, MEANING_PULL)));
             for (direction, pull) in pulls {
                 let (mean, deviation) = moments(points.positions.rows().map(|position| dot(position, direction)));
                 anchored.add_position(cluster, pull / deviation, direction);
                 anchored.bias[cluster] -= pull / deviation * mean;
             }
-            anchored.bias[cluster] +=
-                self.share * knob("SIZE", SIZE_WEIGHT) * log_size(anchor).map_or(0.0, |size| size - usual_size);
+            anchored.bias[cluster] += self.share * SIZE_WEIGHT * log_size(anchor).map_or(0.0, |size| size - usual_size);
         }
         let mut with_seeds = anchored.clone();
         self.add_seeds(&mut with_seeds);
@@ -198,7 +201,10 @@ impl<'a> Seeds<'a> {
 
     /// EM around the anchors. Returns their part of the scores, the documents' answers, and each one's left-out probabilities.
     pub fn refine(&self, labels: &[Option<usize>]) -> (Linear, Partition, Dense) {
-        let (points, count, (anchored, mut evidence)) = (self.points, self.clusters(), self.evidence(labels));
+        // A lone category is all of the corpus, on either side of its anchor.
+        let is_alone = self.is_present.iter().filter(|&&is_present| is_present).count() == 1;
+        let (anchored, mut evidence) = self.evidence(labels, if is_alone { 0.0 } else { self.share });
+        let (points, count) = (self.points, self.clusters());
         for scores in evidence.values.chunks_exact_mut(padded(count)) {
             let is_present = self.is_present.iter().chain(std::iter::repeat(&false));
             scores
@@ -219,7 +225,7 @@ impl<'a> Seeds<'a> {
             mixture.update(points, &partition);
             let rows = mixture.map_scores(points, &partition, |row, scores, _| {
                 guide.apply(row, scores);
-                Temperature::of_mixture().softmax(&mut scores[..count], points.terms.row(row).columns.len());
+                Temperature::OF_MIXTURE.softmax(&mut scores[..count], points.terms.row(row).columns.len());
                 scores[..count].to_vec()
             });
             probabilities.for_each_row(&|row, out| out[..count].copy_from_slice(&rows[row]));
@@ -239,11 +245,7 @@ impl<'a> Seeds<'a> {
     /// `labels` gives the category of each example.
     pub fn teach(&self, labels: &[Option<usize>]) -> Taught {
         let (points, (anchored, partition, probabilities)) = (self.points, self.refine(labels));
-        let calibration = Calibration {
-            temperature: Temperature::of_mixture(),
-            word_doubt: Calibration::WORD_DOUBT,
-            trust: self.trust(&partition, labels),
-        };
+        let calibration = Calibration::of_mixture(self.trust(&partition, labels));
         let confidence = |(row, probabilities): (usize, &[f32])| {
             let best = argmax(probabilities);
             calibration.spread(best, points.terms.row(row).columns.len())(probabilities[best])
@@ -257,7 +259,7 @@ impl<'a> Seeds<'a> {
             points.terms.width(),
             calibration,
         );
-        classifier.linear.add(knob("KEEPPULL", 1.0), &anchored);
+        classifier.linear.add(1.0, &anchored);
         classifier.hold_labels(points, labels);
         Taught { classifier, partition, confidence }
     }
@@ -276,7 +278,7 @@ impl<'a> Seeds<'a> {
         let counts = Vec::from_iter(self.anchors.iter().zip(&groups).map(|pair| (covered(pair), pair.1.len())));
         // One covered document is added, so that a category with none is trusted for its seeds.
         let support = |(covered, all): (usize, usize)| {
-            ((covered + 1) as f32 / (all + 1) as f32 / knob("COVER", FULL_COVERAGE)).clamp(MIN_TRUST, 1.0)
+            ((covered + 1) as f32 / (all + 1) as f32 / FULL_COVERAGE).clamp(MIN_TRUST, 1.0)
         };
         let overall = support(counts.iter().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1)));
         let discovered = self.beside.iter().map(|rows| super::calibrate::succession(rows.len() as f32));

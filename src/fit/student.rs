@@ -7,11 +7,12 @@ use crate::cluster::Points;
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{argmax, softmax};
 use crate::model::predict::{Calibration, Linear, Temperature};
-use crate::random::knob;
 
 // These were chosen for macro-F1 from 5, 20 and all labels a class.
 /// The squared length of the position, beside term weights of length 1.
 const POSITION_WEIGHT: f32 = 0.5;
+/// The same where it holds a sentence vector.
+const SENTENCE_POSITION_WEIGHT: f32 = 2.0;
 const PENALTY: f32 = 1.0;
 /// The factors of the scores that calibration tries: from the least, in equal ratios.
 const LEAST_SCALE: f32 = 2.0;
@@ -22,18 +23,16 @@ const TRUSTS: [f32; 10] = [1.0, 0.98, 0.95, 0.92, 0.88, 0.83, 0.77, 0.7, 0.6, 0.
 /// With few held-out documents the scale stays near the usual one: a normal prior on its logarithm, with this deviation.
 const USUAL_SCALE: f32 = 7.0;
 const SCALE_DEVIATION: f32 = 0.4;
+/// Likewise the trust stays near 1: an exponential prior on what it lacks, with this rate.
+const TRUST_PRIOR: f32 = 10.0;
+/// The chance that one word misleads; less than in a free fit, since labels say what a word stands for.
+const WORD_DOUBT: f32 = 0.2;
 
 /// Ridge regression of `targets` on the position and the terms of `examples`, each a row and its sample weight.
 pub(super) fn fit(points: &Points, examples: &[(usize, f32)], targets: &Dense, classes: usize) -> Linear {
-    let position_weight = if points.has_sentences { knob("SSENT", 2.0) } else { knob("SPOS", POSITION_WEIGHT) };
-    Ridge {
-        sparse: &points.terms,
-        positions: &points.positions,
-        position_weight,
-        penalty: knob("SPEN", PENALTY),
-        classes,
-    }
-    .fit(examples, targets, None)
+    let position_weight = if points.has_sentences { SENTENCE_POSITION_WEIGHT } else { POSITION_WEIGHT };
+    Ridge { sparse: &points.terms, positions: &points.positions, position_weight, penalty: PENALTY, classes }
+        .fit(examples, targets, None)
 }
 
 /// A document that a student was fitted without.
@@ -68,13 +67,14 @@ pub(super) fn calibrate(student: &mut Linear, held_out: &[HeldOut]) -> (Calibrat
     let most = super::calibrate::succession(known.len() as f32);
     let with_trust = |trust: f32, classes: usize| Calibration {
         temperature: Temperature::CONSTANT,
-        word_doubt: knob("LDOUBT", 0.2),
+        word_doubt: WORD_DOUBT,
         trust: vec![trust.min(most); classes],
+        stands_alone: false,
     };
     let losses = |step: i32| {
         let scale = LEAST_SCALE * SCALE_RATIO.powi(step);
         let probabilities = Vec::from_iter(known.iter().map(|(document, _)| document.probability(scale)));
-        let prior = ((scale / knob("USUAL", USUAL_SCALE)).ln() / knob("SDEV", SCALE_DEVIATION)).powi(2) / 2.0;
+        let prior = ((scale / USUAL_SCALE).ln() / SCALE_DEVIATION).powi(2) / 2.0;
         TRUSTS.map(|trust| {
             let calibration = with_trust(trust, student.len());
             let loss = |(&(document, correct), &probability): (&(&HeldOut, f32), &f32)| {
@@ -82,7 +82,7 @@ pub(super) fn calibrate(student: &mut Linear, held_out: &[HeldOut]) -> (Calibrat
                 -correct * confidence.ln() - (1.0 - correct) * (1.0 - confidence).ln()
             };
             (
-                prior + knob("TPRIOR", 10.0) * (1.0 - trust) + known.iter().zip(&probabilities).map(loss).sum::<f32>(),
+                prior + TRUST_PRIOR * (1.0 - trust) + known.iter().zip(&probabilities).map(loss).sum::<f32>(),
                 scale,
                 trust,
             )
@@ -90,7 +90,6 @@ pub(super) fn calibrate(student: &mut Linear, held_out: &[HeldOut]) -> (Calibrat
     };
     let tried: Vec<_> = (0..SCALES).into_par_iter().flat_map_iter(losses).collect();
     let (_, scale, trust) = tried.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((0.0, USUAL_SCALE, most));
-    let scale = scale * knob("BOOST", 1.0);
     let calibration = with_trust(trust, student.len());
     let confidence =
         held_out.iter().map(|document| calibration.spread(0, document.terms)(document.probability(scale))).sum::<f32>();

@@ -1,7 +1,7 @@
 //! Chooses the documents that are most worth labelling (active learning).
 //!
 //! With no labels yet, they are a spread: the most central document of each of N clusters. Later they are a spread of the
-//! 10 N documents that the labels so far decide least clearly. The most doubtful ones alone are mostly oddities, and alike.
+//! 5 N documents that the labels so far decide least clearly. The most doubtful ones alone are mostly oddities, and alike.
 
 use linfa::ParamGuard;
 use rand::SeedableRng;
@@ -15,12 +15,12 @@ use crate::features::encoder_for;
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{argmax, normalize};
 use crate::params::{Params, ValidParams};
-use crate::random::{Random, knob};
+use crate::random::Random;
 use crate::text::mix;
 use crate::{Document, Error, Progress, Result};
 
 /// The doubtful documents that compete for each suggestion.
-pub(crate) const CANDIDATES: usize = 10;
+pub(crate) const CANDIDATES: usize = 5;
 /// With no labels, the classes are taken to be one for every so many suggestions.
 const SUGGESTIONS_PER_CLASS: usize = 5;
 /// Memberships are hashed into this many dimensions for k-means (Weinberger and others 2009).
@@ -69,7 +69,7 @@ impl Params {
             let outputs = labels::spread(&ensemble, &set.labels, classes, None);
             let margins = Vec::from_iter(outputs.rows().map(|outputs| margin(&outputs[..classes])));
             rows.sort_by(|&a, &b| margins[a].total_cmp(&margins[b]));
-            rows.truncate(count.saturating_mul(knob("CAND", CANDIDATES as f32) as usize));
+            rows.truncate(count.saturating_mul(CANDIDATES));
         }
         let chosen = spread(&dense_features(&ensemble, &rows), count, params.seed);
         Ok(chosen.into_iter().map(|index| documents[set.sources[rows[index]]].clone()).collect())

@@ -18,12 +18,17 @@ pub(super) type Place = (usize, Option<usize>);
 #[derive(Default)]
 pub(super) struct Members {
     pub size: usize,
+    /// The place in the corpus of the first of them.
+    pub first: usize,
     /// The most typical documents, best first, with their typicality.
     pub typical: Vec<(f32, Document)>,
 }
 
 impl Members {
-    fn add(&mut self, document: &Document, typicality: f32) {
+    fn add(&mut self, document: &Document, place: usize, typicality: f32) {
+        if self.size == 0 {
+            self.first = place;
+        }
         self.size += 1;
         let rank = self.typical.partition_point(|(other, _)| *other >= typicality);
         let text = &document.text[..document.text.floor_char_boundary(TYPICAL_BYTES)];
@@ -79,17 +84,19 @@ impl TopicStats {
 
     fn add(&mut self, document: &Document, assignment: Assignment) {
         let Prediction { topic, confidence, similarity, subtopic, reason, .. } = assignment.0;
+        let place = self.assignments.len();
         self.assignments.push(assignment);
         if reason.is_some() {
             self.unmatched += 1;
             return;
         }
-        self.members.entry((topic, None)).or_default().add(document, similarity * confidence);
+        self.members.entry((topic, None)).or_default().add(document, place, similarity * confidence);
         if let Some(below) = subtopic {
-            self.members
-                .entry((topic, Some(below.subtopic)))
-                .or_default()
-                .add(document, below.similarity * below.confidence);
+            self.members.entry((topic, Some(below.subtopic))).or_default().add(
+                document,
+                place,
+                below.similarity * below.confidence,
+            );
         }
     }
 }

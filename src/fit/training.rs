@@ -10,7 +10,6 @@ use crate::linalg::dense::Dense;
 use crate::linalg::kernels::normalize;
 use crate::lsa::{Purpose, Weighting};
 use crate::params::ValidParams;
-use crate::random::knob;
 use crate::text::{Analyzer, detect};
 use crate::vectorize::{TrainingMatrix, Vectorizer, Vocabulary, VocabularyParams};
 use crate::{Document, Language, Progress, Result, Stage};
@@ -161,7 +160,7 @@ impl TrainingSet {
         let terms_per_row = matrix.entries().values.len() as f32 / matrix.len() as f32;
         let (power, score_weights) = match (params.method, ScoreWeights::new(input.sentences.is_some(), is_steered)) {
             (Method::Mixture, weights) if !is_steered => {
-                ((knob("EMPHASIS", AXIS_POWER) / terms_per_row.sqrt()).min(MAX_AXIS_POWER), weights)
+                ((AXIS_POWER / terms_per_row.sqrt()).min(MAX_AXIS_POWER), weights)
             }
             (Method::Mixture, weights) => (0.0, weights),
             (Method::KMeans, weights) => (0.0, weights.by_position_alone()),

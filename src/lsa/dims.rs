@@ -12,7 +12,7 @@ const DOCUMENTS_PER_AXIS: usize = 3;
 /// The rule for the dimension. Whatever it gives is cut to the rank of the matrix.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Dims {
-    /// [`paper_dims`], up to the point where more stops helping: 100, 200 with categories, or 4/3 of the topics.
+    /// [`paper_dims`], up to the point where more stops helping: 100, or up to 200 with categories or many topics.
     #[default]
     Auto,
     /// [`paper_dims`], with no cap.
@@ -51,7 +51,7 @@ impl Dims {
         match self {
             Self::Auto => paper_dims(documents)
                 .min((documents / DOCUMENTS_PER_AXIS).max(topics).max(2))
-                .min(cap.max(topics + topics / 3)),
+                .min((topics + topics / 3).clamp(cap, MAX_STEERED_DIMS)),
             Self::Paper => paper_dims(documents),
             Self::Elbow => cap,
             Self::Fixed(dims) => dims,

@@ -127,7 +127,7 @@ answer! {
     subtopic: Option<&'m str> => WithSubtopics,
     /// The subtopic's id.
     subtopic_id: Option<u32> => WithSubtopics,
-    /// The probability that both the topic and the subtopic are right.
+    /// The probability that the subtopic is right. Below broad topics it can be above that of its topic.
     subtopic_confidence: Option<f32> => WithSubtopics,
     /// The best topics in order, if asked for. Ties go to the lower id.
     top: Vec<Choice<'m>> => WithTop,

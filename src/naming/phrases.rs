@@ -79,8 +79,11 @@ pub(crate) fn phrases(
         let phrase = match runs.iter().filter(dominates).max_by_key(|(terms, uses)| uses.len() * (terms.len() + 2)) {
             Some((terms, uses)) => Phrase { text: spelling(uses), terms: terms.clone() },
             None if is_taken(&[term]) || !is_whole(alone) => continue,
-            // The whole corpus knows a word's capitals better than a few headlines do.
-            None if alone.is_empty() || spelling(alone).to_lowercase() == word(term).to_lowercase() => {
+            // The whole corpus knows better than a few headlines whether a word has a capital of its own.
+            None if alone.is_empty()
+                || (spelling(alone).contains(char::is_uppercase)
+                    && spelling(alone).to_lowercase() == word(term).to_lowercase()) =>
+            {
                 Phrase { text: word(term).to_owned(), terms: vec![term] }
             }
             None => Phrase { text: spelling(alone), terms: vec![term] },

@@ -21,7 +21,8 @@ const WORDS_PER_STOP_WORD: usize = 8;
 
 /// The languages of `texts` with their shares, commonest first. Never empty: English stands in.
 pub(crate) fn detect(texts: &[&str]) -> Vec<(Language, f32)> {
-    let samples: Vec<_> = spread(texts.len(), SAMPLE).map(|index| Sample::new(texts[index])).collect();
+    let indices = Vec::from_iter(spread(texts.len(), SAMPLE));
+    let samples: Vec<_> = indices.into_par_iter().map(|index| Sample::new(texts[index])).collect();
     let mut left: Vec<_> = samples.iter().filter(|sample| !sample.words.is_empty()).collect();
     let total = left.len().max(1);
 

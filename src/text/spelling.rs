@@ -27,7 +27,8 @@ pub(super) fn normalized(spelling: &str) -> Cow<'_, str> {
 
 /// A spelling in one Unicode form, without the dots of an abbreviation or a Korean particle.
 pub(crate) fn display_form(spelling: &str) -> String {
-    korean::noun(&normalized(spelling)).replace('.', "")
+    let word = normalized(spelling);
+    if word.ends_with(korean::is_hangul) { korean::noun(&word) } else { &word }.replace('.', "")
 }
 
 /// How to show a term: the [`display_form`] of its commonest form, with a capital only if it has one in mid-sentence.

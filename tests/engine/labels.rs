@@ -87,13 +87,13 @@ fn suggestions_cover_every_theme_and_then_skip_what_is_labelled() {
     };
     let suggest = |ids| {
         BTreeSet::from_iter(
-            Model::params().suggest(&corpus(&with_labels(ids)), 8, &()).unwrap().into_iter().map(|d| d.id),
+            Model::params().suggest(&corpus(&with_labels(ids)), 12, &()).unwrap().into_iter().map(|d| d.id),
         )
     };
     let none = BTreeSet::new();
     let first = suggest(&none);
     assert_eq!(accuracy(&Model::params().use_labels(true).fit(with_labels(&first)).unwrap(), &all), 1.0);
-    assert!(first.len() == 8 && suggest(&first).is_disjoint(&first));
+    assert!(first.len() == 12 && suggest(&first).is_disjoint(&first));
 }
 
 #[test]

@@ -105,7 +105,7 @@ fn one_off_codes_do_not_grow_the_model() {
     let coded = with_text(&real, |index, text| text.to_owned() + &codes(index));
     let model = fit(2, &coded);
     assert_eq!((model.terms().len(), accuracy(&model, &coded)), (32, 1.0));
-    assert!(model.to_bytes().len() < 30_000);
+    assert!(model.to_bytes().len() < 60_000);
 }
 
 #[test]

@@ -10,16 +10,15 @@ use crate::fit::seeds::corpus_share;
 use crate::fit::topic_stats::Place;
 use crate::linalg::kernels::{add_scaled, argmax, recentre};
 use crate::model::predict::{
-    Calibration, Classifier, Cluster, ClusterStats, NoveltyDetector, Predictor, Temperature, seed_evidence,
+    Calibration, Classifier, Cluster, ClusterStats, NoveltyDetector, Predictor, seed_evidence,
 };
 use crate::params::ValidParams;
-use crate::random::knob;
 use crate::{Model, Topic};
 
 /// A document's answer is this share that of its group in the window, whose other documents know words that it lacks.
 const GROUP_SHARE: f32 = 0.5;
 /// A document teaches a cluster if its answer gives that cluster this probability.
-const CLEAR: f32 = 0.5;
+const CLEAR: f32 = 0.75;
 /// The bounds on unfamiliar text follow the new documents once there are this many; quantiles of fewer are noise.
 const MIN_FOR_BOUNDS: usize = 50;
 
@@ -128,11 +127,10 @@ impl<'a> Blend<'a> {
         for rows in groups {
             let of_group = probabilities.select(rows).mean();
             for &row in rows.iter().filter(|&&row| is_new(row)) {
-                let mut answer =
-                    Vec::from_iter(of_group.iter().map(|probability| knob("GSHARE", GROUP_SHARE) * probability));
-                add_scaled(&mut answer, 1.0 - knob("GSHARE", GROUP_SHARE), probabilities.row(row));
+                let mut answer = Vec::from_iter(of_group.iter().map(|probability| GROUP_SHARE * probability));
+                add_scaled(&mut answer, 1.0 - GROUP_SHARE, probabilities.row(row));
                 let (best, prediction) = (argmax(&answer), &self.window.predictions[row]);
-                if answer[best] >= knob("CLEAR", CLEAR) && prediction.reason.is_none() {
+                if answer[best] >= CLEAR && prediction.reason.is_none() {
                     members[best].push((row, answer[best], None));
                 }
             }
@@ -176,12 +174,13 @@ impl<'a> Blend<'a> {
         self.learned.extend(rows);
     }
 
-    /// Adds the new themes. One that belongs to a topic becomes its subtopic, if that has any or is a person's own.
+    /// Adds the new themes. One that belongs to a topic becomes its subtopic, if the model has any or that
+    /// topic is a person's own.
     pub fn add_themes(&mut self, themes: &Themes, is_new: impl Fn(usize) -> bool) {
         for (cluster, rows) in &themes.related {
             let (stats, topic) = (self.clusters[*cluster].0.stats.clone(), self.clusters[*cluster].0.owner);
             let is_own = |topic: &Topic| topic.has_given_name || !topic.seeds.is_empty();
-            let can_divide = self.below[*cluster].is_some()
+            let can_divide = self.old.subclassifiers.iter().any(Option::is_some)
                 || topic.and_then(|topic| self.outlines[topic].known.as_ref()).is_some_and(is_own);
             let sums = Sums::of(&self.window.points, rows.iter().filter(|&&row| is_new(row)).map(|&row| (row, 1.0)));
             self.clusters[*cluster].0.stats_mut().add_recent(&sums);
@@ -277,12 +276,7 @@ impl<'a> Blend<'a> {
                 Some(old) => old.rebuilt(entries, old.score_weights, &terms),
                 None => {
                     let (clusters, trust) = entries.into_iter().map(|entry| (entry.0, entry.1)).unzip();
-                    let calibration = Calibration {
-                        temperature: Temperature::of_mixture(),
-                        word_doubt: Calibration::WORD_DOUBT,
-                        trust,
-                    };
-                    Classifier::of_mixture(origin, clusters, full, terms.len(), calibration)
+                    Classifier::of_mixture(origin, clusters, full, terms.len(), Calibration::of_mixture(trust))
                 }
             };
             hold_subtopics(

@@ -6,9 +6,9 @@
 
 use super::window::Window;
 use crate::cluster::{Sums, quick_search};
+use crate::linalg::SparseVector;
 use crate::linalg::kernels::{argmax, dot};
 use crate::model::predict::Predictor;
-use crate::random::knob;
 
 // These were chosen on sixteen weekly updates of a news stream, and on updates with the texts of other fields.
 /// The documents are clustered into this many times √n groups.
@@ -19,6 +19,8 @@ const MIN_DOCUMENTS: usize = 5;
 const ONE_IN: usize = 150;
 /// A word is explained as far as it is at most this many times as common as expected.
 const USUAL_EXCESS: f32 = 2.0;
+/// What earlier updates added counts this much in that expectation, so that a theme which comes slowly is still noticed.
+const RECENT_WEIGHT: f32 = 0.2;
 /// A group is surprising if this share of its words is not explained.
 const SURPRISING: f32 = 0.25;
 /// A group belongs to an old topic if it is as near to it as old topics usually are to each other, a cosine that is kept
@@ -27,8 +29,10 @@ const SURPRISING: f32 = 0.25;
 const RELATED: std::ops::RangeInclusive<f32> = 0.25..=0.5;
 /// With sentence vectors, cosines are between positions, and higher by this much.
 const MEANING_OFFSET: f32 = 0.2;
-/// A group also belongs to a category if this share of its documents hold that category's seeds.
+/// A theme also belongs to a category if its documents hold that category's seeds: this share of those that hold any, and
+/// this share of all.
 const SEEDED: f32 = 0.6;
+const MIN_SEEDED: f32 = 0.3;
 /// The most topics that one update adds: as many as a fit chooses.
 const MAX_NEW_TOPICS: usize = 25;
 
@@ -57,9 +61,7 @@ pub(super) fn find(
         (0..points.len()).filter(|&row| is_free(row)).partition(|&row| points.weights[row] > 1.0);
     let mut groups = Vec::from_iter(repeated.into_iter().map(|row| vec![row]));
     if !rows.is_empty() {
-        let count = ((knob("GROUPS", GROUPS_PER_ROOT) * (rows.len() as f32).sqrt()) as usize)
-            .min(rows.len() / MIN_DOCUMENTS)
-            .max(1);
+        let count = ((GROUPS_PER_ROOT * (rows.len() as f32).sqrt()) as usize).min(rows.len() / MIN_DOCUMENTS).max(1);
         let found = quick_search(&own.points.select(&rows).compact(), count, EM_STEPS, seed).groups();
         groups.extend(
             found
@@ -80,29 +82,26 @@ pub(super) fn find(
             / sums.terms.sum().max(f32::MIN_POSITIVE);
         let cosines = judge.cosines(&sums, old_sums.iter().map(|(_, sums)| sums));
         let (cluster, cosine) = (old_sums[argmax(&cosines)].0, cosines[argmax(&cosines)]);
-        if std::env::var_os("DUMP").is_some() {
-            let mut top = Vec::from_iter(sums.terms.row().iter());
-            top.sort_by(|a, b| b.1.total_cmp(&a.1));
-            eprintln!(
-                "GROUP n={} related={related:.2} surprise={surprise:.2} cos={cosine:.2} c={cluster} {:?}",
-                rows.len(),
-                Vec::from_iter(top.iter().take(6).map(|t| window.featurizer.vocabulary.word(t.0)))
-            );
-        }
         let is_apart_in_meaning = judge.by_meaning && cosine < related;
-        if cosine >= same || (surprise < knob("SURPRISE", SURPRISING) && !is_apart_in_meaning) {
+        if cosine >= same || (surprise < SURPRISING && !is_apart_in_meaning) {
             themes.known.push(rows);
         } else {
-            let parent = seeded(old, window, &rows).or((cosine >= related).then_some(cluster));
-            candidates[parent.unwrap_or(old.classifier.len())].push((rows, sums));
+            candidates[if cosine >= related { cluster } else { old.classifier.len() }].push((rows, sums));
         }
     }
-    let least = min_size.max(MIN_DOCUMENTS).max(points.len() / knob("ONEIN", ONE_IN as f32) as usize) as f32;
-    for (parent, groups) in candidates.into_iter().enumerate() {
-        let is_new = parent == old.classifier.len();
-        let joined = judge.join(groups, related);
-        for rows in joined.into_iter().filter(|rows| rows.iter().map(|&row| own.copies[row]).sum::<f32>() >= least) {
-            if is_new { themes.new.push(rows) } else { themes.related.push((parent, rows)) }
+    let least = min_size.max(MIN_DOCUMENTS).max(points.len() / ONE_IN) as f32;
+    for (nearest, groups) in candidates.into_iter().enumerate() {
+        for rows in judge.join(groups, related) {
+            let (category, own_share, any_share) = seed_users(old, window, &rows);
+            let is_seeded = own_share >= MIN_SEEDED.max(SEEDED * any_share);
+            let is_large = rows.iter().map(|&row| own.copies[row]).sum::<f32>() >= least;
+            match is_seeded.then_some(category).or((nearest < old.classifier.len()).then_some(nearest)) {
+                Some(parent) if is_large => themes.related.push((parent, rows)),
+                // Documents that use the seeds of many categories, and of none in particular, are a mixture of those.
+                _ if any_share >= SEEDED => themes.known.push(rows),
+                None if is_large => themes.new.push(rows),
+                _ => {}
+            }
         }
     }
     themes
@@ -137,35 +136,36 @@ fn unexplained(old: &Predictor, window: &Window) -> Vec<f32> {
     }
     let mut expected = vec![0.0; terms.width()];
     for (cluster, mass) in clusters.iter().zip(mass) {
-        let sums = cluster.stats.sums();
+        let sums = cluster.stats.founding.plus(RECENT_WEIGHT, &cluster.stats.recent);
         let rate = mass / sums.terms.sum().max(f32::MIN_POSITIVE);
         sums.terms.row().iter().for_each(|(term, sum)| expected[term] += rate * sum);
     }
     // Any document has rare words of its own, so the first use of a word is no surprise.
-    let share = |term: usize| {
-        1.0 - knob("EXCESS", USUAL_EXCESS) * expected[term] / observed[term] - 1.0 / documents[term] as f32
-    };
+    let share = |term: usize| 1.0 - USUAL_EXCESS * expected[term] / observed[term] - 1.0 / documents[term] as f32;
     (0..terms.width()).map(|term| if documents[term] > 0 { share(term).max(0.0) } else { 0.0 }).collect()
 }
 
-/// The cluster whose seeds speak most for `rows`, if most of them hold one of its seeds.
-fn seeded(old: &Predictor, window: &Window, rows: &[usize]) -> Option<usize> {
-    let hits = |seeds: &crate::linalg::SparseVector| {
-        let each = rows.iter().map(|&row| {
-            window
+/// The cluster whose seeds speak most for `rows`, the share of them that hold one of its seeds, and the share that hold any.
+fn seed_users(old: &Predictor, window: &Window, rows: &[usize]) -> (usize, f32, f32) {
+    let mut holds_any = vec![false; rows.len()];
+    let mut hits = |seeds: &SparseVector| {
+        let (mut weight, mut users) = (0.0, 0.0);
+        for (&row, holds_any) in rows.iter().zip(&mut holds_any).filter(|_| !seeds.columns.is_empty()) {
+            let own = window
                 .points
                 .terms
                 .row(row)
                 .iter()
-                .filter(|(term, _)| seeds.columns.binary_search(&(*term as u32)).is_ok())
-                .map(|entry| entry.1)
-                .sum::<f32>()
-        });
-        each.fold((0.0, 0.0), |(weight, users), hit| (weight + hit, users + f32::from(hit > 0.0)))
+                .filter(|(term, _)| seeds.columns.binary_search(&(*term as u32)).is_ok());
+            let hit: f32 = own.map(|entry| entry.1).sum();
+            (weight, users, *holds_any) = (weight + hit, users + f32::from(hit > 0.0), *holds_any || hit > 0.0);
+        }
+        (weight, users / rows.len() as f32)
     };
-    let (weights, users): (Vec<f32>, Vec<f32>) =
+    let (weights, shares): (Vec<f32>, Vec<f32>) =
         old.classifier.clusters.iter().map(|cluster| hits(&cluster.stats.seeds)).unzip();
-    Some(argmax(&weights)).filter(|&cluster| users[cluster] >= knob("SEEDED", SEEDED) * rows.len() as f32)
+    let best = argmax(&weights);
+    (best, shares[best], holds_any.iter().filter(|&&holds| holds).count() as f32 / rows.len() as f32)
 }
 
 /// Compares groups of documents by their sums.

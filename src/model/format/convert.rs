@@ -20,8 +20,9 @@ pub(super) fn store(model: &Model) -> (stored::Head, Sections) {
     let (Model { predictor, history, .. }, mut sections) = (model, Sections::default());
     let Featurizer { vocabulary, space, axis_weights, sentences } = &predictor.featurizer;
     let novelty = |detector: &NoveltyDetector| {
-        let NoveltyDetector { min_familiarity, max_unknown, min_similarity, min_seed_share } = detector.clone();
-        stored::Novelty { min_familiarity, max_unknown, min_similarity, min_seed_share }
+        let NoveltyDetector { min_familiarity, max_unknown, clear_familiarity, min_similarity, min_seed_share } =
+            detector.clone();
+        stored::Novelty { min_familiarity, max_unknown, clear_familiarity, min_similarity, min_seed_share }
     };
     let head = stored::Head {
         params: store_params(&model.params.0),
@@ -69,12 +70,10 @@ pub(super) fn restore(head: stored::Head, sections: &Sections, checksum: u64) ->
         sentences,
     };
     let below = |below: Option<_>| below.map_or(Some(None), |below| restore_classifier(below, sections).map(Some));
-    let novelty = |stored::Novelty { min_familiarity, max_unknown, min_similarity, min_seed_share }| NoveltyDetector {
-        min_familiarity,
-        max_unknown,
-        min_similarity,
-        min_seed_share,
-    };
+    let novelty =
+        |stored::Novelty { min_familiarity, max_unknown, clear_familiarity, min_similarity, min_seed_share }| {
+            NoveltyDetector { min_familiarity, max_unknown, clear_familiarity, min_similarity, min_seed_share }
+        };
     let topics = Vec::from_iter(head.topics.into_iter().map(restore_topic));
     let predictor = Predictor::new(
         featurizer,
@@ -244,6 +243,7 @@ pub(super) fn store_classifier(classifier: &Classifier, sections: &mut Sections)
         score_weights: [score_weights.position, score_weights.terms, score_weights.prior],
         temperature: (base, per_log_term, max_terms),
         word_doubt: calibration.word_doubt,
+        stands_alone: calibration.stands_alone,
         columns: sections.add(&Vec::from_iter(vectors.iter().map(|vector| &vector.columns[..])).concat()),
         values: sections.add(&Vec::from_iter(vectors.iter().map(|vector| &vector.values[..])).concat()),
         positions: sections.add(&positions.concat()),
@@ -279,7 +279,8 @@ fn restore_classifier(stored: stored::Classifier, sections: &Sections) -> Option
     let temperature = Temperature { base, per_log_term, max_terms };
     let ([position, terms, prior], origin) =
         (stored.score_weights, sections.get(stored.origin).filter(|origin| !origin.is_empty())?);
-    let calibration = Calibration { temperature, word_doubt: stored.word_doubt, trust };
+    let calibration =
+        Calibration { temperature, word_doubt: stored.word_doubt, trust, stands_alone: stored.stands_alone };
     Some(Classifier::new(origin.into(), clusters, ScoreWeights { position, terms, prior }, linear, calibration))
 }
 

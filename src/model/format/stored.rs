@@ -119,6 +119,8 @@ pub(super) struct Classifier {
     /// Its base, its rise with the logarithm of the number of terms, and the number at which that ends.
     pub temperature: (f32, f32, usize),
     pub word_doubt: f32,
+    /// For subtopics: whether their confidence leaves out the doubt about their topic.
+    pub stands_alone: bool,
     /// The clusters' sparse vectors, end to end in their order, and likewise their positions.
     pub columns: Section,
     pub values: Section,
@@ -148,6 +150,7 @@ pub(super) struct Sums {
 pub(super) struct Novelty {
     pub min_familiarity: Vec<f32>,
     pub max_unknown: (f32, f32),
+    pub clear_familiarity: f32,
     pub min_similarity: Option<f32>,
     pub min_seed_share: f32,
 }

@@ -173,6 +173,7 @@ pub(super) fn migrate(head: Head, old: Sections) -> Option<(stored::Head, Sectio
     let novelty = stored::Novelty {
         min_familiarity: familiarity.by_length.iter().map(|norm| norm.floor).collect(),
         max_unknown: MAX_UNKNOWN,
+        clear_familiarity: 0.0,
         min_similarity: familiarity.by_meaning.map(|norm| norm.floor),
         min_seed_share: MIN_SEED_SHARE,
     };
@@ -291,7 +292,8 @@ fn classifier(
             ClusterStats::new(Sums { size, terms: SparseVector::of_dense(&sums), position }),
         ));
     }
-    let calibration = Calibration { temperature: TEMPERATURE, word_doubt: 0.0, trust: old.calibration.trust };
+    let calibration =
+        Calibration { temperature: TEMPERATURE, word_doubt: 0.0, trust: old.calibration.trust, stands_alone: false };
     Some(predict::Classifier::new(
         old.origin,
         clusters,

@@ -4,7 +4,6 @@
 //! words to tell. And the topic itself may be an accident of the fit.
 
 use crate::linalg::kernels::{argmax, ln, softmax};
-use crate::random::knob;
 
 /// The temperature of the softmax, for a text with n terms: `base + per_log_term · ln min(n, max_terms)`.
 #[derive(Clone, Copy, Debug)]
@@ -17,9 +16,7 @@ pub(crate) struct Temperature {
 impl Temperature {
     /// A mixture counts the terms as independent witnesses, which they are less and less as a text grows. Chosen for
     /// the least calibration error with the number of topics given.
-    pub fn of_mixture() -> Self {
-        Self { base: knob("T0", 2.1), per_log_term: knob("T1", 0.4), max_terms: 30 }
-    }
+    pub const OF_MIXTURE: Self = Self { base: 1.3, per_log_term: 0.6, max_terms: 30 };
 
     /// For scores that were scaled by cross-validation. It is a mixture's for a text of usual length, so that the two
     /// kinds of score can compete after an update.
@@ -39,11 +36,18 @@ pub(crate) struct Calibration {
     pub word_doubt: f32,
     /// For each cluster, the probability that it is a real topic and not an accident.
     pub trust: Vec<f32>,
+    /// For subtopics: whether their topic is merely a heading over them, so that they may be real even if it is not.
+    pub stands_alone: bool,
 }
 
 impl Calibration {
-    /// Texts with one known word are right about this much less often than their scores say.
-    pub const WORD_DOUBT: f32 = 0.35;
+    /// Texts with one known word are right about this much less often than a mixture's scores say.
+    const WORD_DOUBT: f32 = 0.35;
+
+    /// For the scores of a mixture.
+    pub fn of_mixture(trust: Vec<f32>) -> Self {
+        Self { temperature: Temperature::OF_MIXTURE, word_doubt: Self::WORD_DOUBT, trust, stands_alone: false }
+    }
 
     /// Replaces the `scores` of a text with this many `terms` by probabilities.
     pub fn apply(&self, scores: &mut [f32], terms: usize) {
@@ -54,11 +58,21 @@ impl Calibration {
 
     /// Spreads the doubt about the `best` cluster evenly over all, which keeps their order.
     pub fn spread(&self, best: usize, terms: usize) -> impl Fn(f32) -> f32 {
+        let (trust, floor) = self.trust_and_floor(best, terms);
+        move |probability| trust * probability + floor
+    }
+
+    /// The `probability` of the `best` cluster as it was before its doubt was [`spread`](Self::spread).
+    pub fn without_doubt(&self, probability: f32, best: usize, terms: usize) -> f32 {
+        let (trust, floor) = self.trust_and_floor(best, terms);
+        ((probability - floor) / trust).clamp(0.0, 1.0)
+    }
+
+    fn trust_and_floor(&self, best: usize, terms: usize) -> (f32, f32) {
         // Beyond this many words the power is below what a confidence shows.
         const MANY: usize = 16;
         let doubt = if terms < MANY { self.word_doubt.powi(terms.max(1) as i32) } else { 0.0 };
         let trust = self.trust[best] * (1.0 - doubt);
-        let floor = (1.0 - trust) / self.trust.len().max(2) as f32;
-        move |probability| trust * probability + floor
+        (trust, (1.0 - trust) / self.trust.len().max(2) as f32)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::calibration::Calibration;
 use super::linear::Linear;
 use super::statistics::ClusterStats;
@@ -9,10 +11,11 @@ use crate::cluster::{Points, ScoreWeights};
 use crate::linalg::dense::Dense;
 use crate::linalg::kernels::{argmax, dot, normalize};
 use crate::linalg::{Row, Table};
-use crate::random::knob;
 
 /// An example is held once its cluster leads by this score, which gives a confidence of about 0.7.
 const MARGIN: f32 = 3.0;
+/// A step divides each term's weight by its sum over all documents, plus this: about that of a few documents.
+const LEAST_USAGE: f32 = 1.0;
 /// Passes over the examples; those that contradict each other would go on for ever.
 const MAX_PASSES: usize = 10;
 
@@ -114,33 +117,59 @@ impl Classifier {
         self.calibration.apply(probabilities, row.values.len());
     }
 
-    /// Changes the term weights as little as it takes for each of `examples`, a text and a cluster, to get that cluster's
-    /// owner (the passive-aggressive algorithm; Crammer and others 2006).
+    /// Changes the term weights so that each of `examples`, a text and a cluster, gets that cluster's owner. This is the
+    /// passive-aggressive algorithm (Crammer and others 2006), with each step on a text's rarest terms, which few other
+    /// texts have. Where examples contradict each other, the weights with the fewest mistakes are kept (Gallant 1990).
     pub fn hold(&mut self, examples: &[(Row, &[f32], usize)]) {
-        let (mut scores, mut spare, margin) = (Vec::new(), Vec::new(), knob("MARGIN", MARGIN));
-        for _ in 0..MAX_PASSES {
-            let mut is_settled = true;
-            for &(row, position, cluster) in examples.iter().filter(|(row, ..)| !row.columns.is_empty()) {
-                self.linear.score(row, position, &mut scores, &mut spare);
-                let (own, owner) = (scores[cluster], self.clusters[cluster].owner);
-                scores
-                    .iter_mut()
-                    .zip(&self.clusters)
-                    .filter(|(_, other)| other.owner == owner)
-                    .for_each(|(score, _)| *score = f32::MIN);
-                let rival = argmax(&scores);
-                // Half the margin will do once it is reached, so that the passes end.
-                if own < scores[rival] + margin / 2.0 {
-                    let step = (scores[rival] + margin - own) / (2.0 * dot(row.values, row.values).sqrt());
-                    self.linear.add_terms(cluster, step, row);
-                    self.linear.add_terms(rival, -step, row);
-                    is_settled = false;
-                }
+        let examples = Vec::from_iter(examples.iter().filter(|(row, ..)| !row.columns.is_empty()));
+        let mut usage = vec![LEAST_USAGE; self.linear.terms.len()];
+        for cluster in self.clusters.iter().filter(|_| !examples.is_empty()) {
+            cluster.stats.sums().terms.row().iter().for_each(|(term, sum)| usage[term] += sum);
+        }
+        let (mut buffers, mut direction, mut best) =
+            (Default::default(), Vec::new(), (usize::MAX, self.linear.clone()));
+        for pass in 0..=MAX_PASSES {
+            let leads: Vec<_> = examples
+                .par_iter()
+                .map_init(Default::default, |buffers, example| self.lead(example, buffers).0)
+                .collect();
+            let mistakes = leads.iter().filter(|&&lead| lead <= 0.0).count();
+            if mistakes <= best.0 {
+                best = (mistakes, self.linear.clone());
             }
-            if is_settled {
-                return;
+            // Half the margin will do once it is reached, so that the passes end.
+            let unsettled = Vec::from_iter(examples.iter().zip(leads).filter(|(_, lead)| *lead < MARGIN / 2.0));
+            if unsettled.is_empty() || pass == MAX_PASSES {
+                break;
+            }
+            for (example @ (row, _, cluster), _) in unsettled {
+                let (lead, rival) = self.lead(example, &mut buffers);
+                direction.clear();
+                direction.extend(row.iter().map(|(term, value)| value / usage[term]));
+                let step =
+                    (MARGIN - lead).max(0.0) * dot(row.values, row.values).sqrt() / (2.0 * dot(row.values, &direction));
+                self.linear.add_terms(*cluster, step, Row { values: &direction, ..*row });
+                self.linear.add_terms(rival, -step, Row { values: &direction, ..*row });
             }
         }
+        self.linear = best.1;
+    }
+
+    /// How far an example's cluster scores above the best one of another owner, and that one.
+    fn lead(
+        &self,
+        &(row, position, cluster): &(Row, &[f32], usize),
+        [scores, spare]: &mut [Vec<f32>; 2],
+    ) -> (f32, usize) {
+        self.linear.score(row, position, scores, spare);
+        let (own, owner) = (scores[cluster], self.clusters[cluster].owner);
+        scores
+            .iter_mut()
+            .zip(&self.clusters)
+            .filter(|(_, other)| other.owner == owner)
+            .for_each(|(score, _)| *score = f32::MIN);
+        let rival = argmax(scores);
+        (own - scores[rival], rival)
     }
 
     /// [`hold`](Self::hold)s each of `points` for which `labels` gives a cluster.

@@ -10,6 +10,9 @@ use crate::linalg::{Row, SparseMatrix, Table};
 
 /// Keeps the logarithm finite for a term that no document has.
 const TINY: f32 = 1e-3;
+/// Positions are seen from the corpus's mean, so those of a cluster that is the whole corpus cancel out, and its centre is
+/// noise. The centre counts in full once their mean has this length, as that of any real topic has.
+const LEAST_MEAN_LENGTH: f32 = 0.1;
 
 /// A text with position z and unit term weights x scores z · `position` + x · `terms` + `bias`, with a padded column for
 /// each cluster.
@@ -66,8 +69,8 @@ impl Linear {
         });
         for (cluster, sums) in sums.iter().enumerate() {
             let mut centre = sums.position.clone();
-            normalize(&mut centre);
-            linear.add_position(cluster, weights.position, &centre);
+            let clarity = (normalize(&mut centre) / (LEAST_MEAN_LENGTH * sums.size).max(f32::MIN_POSITIVE)).min(1.0);
+            linear.add_position(cluster, clarity * weights.position, &centre);
             linear.add_terms(cluster, 1.0, clusters[cluster].seeds.row());
             linear.bias[cluster] = weights.prior * ln((sums.size + 1.0) / (documents + clusters.len() as f32));
         }

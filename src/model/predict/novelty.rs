@@ -34,6 +34,8 @@ pub(crate) struct NoveltyDetector {
     pub min_familiarity: Vec<f32>,
     /// A text of n such words may have `max_unknown.0 + max_unknown.1 · n` unknown ones.
     pub max_unknown: (f32, f32),
+    /// One with this familiarity may have more, as long as most of its words are known.
+    pub clear_familiarity: f32,
     /// With sentence vectors, which need no known word: a text with a greater cosine to the centre is familiar.
     pub min_similarity: Option<f32>,
     /// So is a text in which at least this share of the words are seeds.
@@ -41,18 +43,28 @@ pub(crate) struct NoveltyDetector {
 }
 
 impl NoveltyDetector {
-    /// `similarity` is the text's cosine to the cluster's centre, and `seeds` counts the seeds in it.
-    pub fn is_familiar(&self, evidence: Evidence, similarity: f32, seeds: impl FnOnce() -> usize) -> bool {
+    /// `similarity` is the text's cosine to the cluster's centre, and `seeds` counts the seeds in it. `later` counts those of
+    /// its terms that an update taught to the cluster: they lie outside the latent space, and are familiar all the same.
+    pub fn is_familiar(
+        &self,
+        evidence: Evidence,
+        similarity: f32,
+        seeds: impl FnOnce() -> usize,
+        later: impl FnOnce() -> usize,
+    ) -> bool {
         let words = evidence.words();
         let bound =
             |power: usize| self.min_familiarity.get(power).or(self.min_familiarity.last()).copied().unwrap_or(0.0);
         let power = words.ilog2() as usize;
         let part = words as f32 / (1_usize << power) as f32 - 1.0;
+        let is_clear = evidence.known > evidence.unknown && evidence.familiarity() >= self.clear_familiarity;
+        let allowed = (self.max_unknown.0 + self.max_unknown.1 * words as f32).max(0.0);
         let by_words = evidence.familiarity() > bound(power) + part * (bound(power + 1) - bound(power))
-            && evidence.unknown as f32 <= self.max_unknown.0 + self.max_unknown.1 * words as f32;
+            && (is_clear || evidence.unknown as f32 <= allowed);
         by_words
             || self.min_similarity.is_some_and(|least| similarity > least)
             || seeds() as f32 >= self.min_seed_share * words as f32
+            || 2 * later() > words
     }
 
     /// The bounds for texts of which the `share` is like those of `other`.
@@ -67,6 +79,7 @@ impl NoveltyDetector {
                 blend(self.max_unknown.0, other.max_unknown.0),
                 blend(self.max_unknown.1, other.max_unknown.1),
             ),
+            clear_familiarity: other.clear_familiarity,
             min_seed_share: other.min_seed_share,
             min_similarity: self
                 .min_similarity

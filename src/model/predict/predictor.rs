@@ -37,7 +37,7 @@ pub(crate) struct Prediction {
 pub(crate) struct SubtopicPrediction {
     /// Its place among its topic's subtopics.
     pub subtopic: usize,
-    /// The probability that both it and its topic are right.
+    /// The probability that it is right.
     pub confidence: f32,
     pub similarity: f32,
 }
@@ -103,11 +103,18 @@ impl Predictor {
 
         let (known, unknown) = vectorizer.known_and_unknown();
         let evidence = Evidence { known, unknown, in_space: *in_space };
-        let is_seed = |term: &&u32| classifier.clusters[cluster].stats.seeds.columns.binary_search(term).is_ok();
-        let seeds = || row.columns.iter().filter(is_seed).count();
+        let stats = &classifier.clusters[cluster].stats;
+        let seeds = || row.columns.iter().filter(|term| stats.seeds.columns.binary_search(term).is_ok()).count();
+        let is_later = |term: u32| self.featurizer.space.axes.row(term as usize).iter().all(|&value| value == 0.0);
+        let later = || {
+            row.columns
+                .iter()
+                .filter(|&term| is_later(*term) && stats.founding.terms.columns.binary_search(term).is_ok())
+                .count()
+        };
         let reason = if is_blank {
             Some(Reason::NoKnownWords)
-        } else if outside > topics[topic] || !self.novelty[cluster].is_familiar(evidence, similarity, seeds) {
+        } else if outside > topics[topic] || !self.novelty[cluster].is_familiar(evidence, similarity, seeds, later) {
             Some(Reason::Unfamiliar)
         } else {
             None
@@ -119,12 +126,13 @@ impl Predictor {
             let subcluster = argmax(subclusters);
             let owner = classifier.clusters[subcluster].owner;
             let own = classifier.clusters.iter().zip(&*subclusters).filter(|(other, _)| other.owner == owner);
+            let above = match classifier.calibration.stands_alone {
+                true => self.classifier.calibration.without_doubt(clusters[cluster], cluster, row.columns.len()),
+                false => clusters[cluster],
+            };
             Some(SubtopicPrediction {
                 subtopic: owner?,
-                confidence: (clusters[cluster]
-                    / self.classifier.calibration.trust[cluster].powf(crate::random::knob("UNTRUST", 0.0))
-                    * own.map(|(_, probability)| probability).sum::<f32>())
-                .min(clusters[cluster]),
+                confidence: above * own.map(|(_, probability)| probability).sum::<f32>(),
                 similarity: dot(position, classifier.centres.row(subcluster)),
             })
         });

@@ -2,12 +2,11 @@
 
 use crate::cluster::Sums;
 use crate::linalg::SparseVector;
-use crate::random::knob;
 use crate::vectorize::Vocabulary;
 
 /// What a seed adds to its category's score, for each unit of its weight in a text. Chosen for accuracy on news sections
 /// and on the corpora with named categories.
-const SEED_WEIGHT: f32 = 12.0;
+const SEED_WEIGHT: f32 = 15.0;
 /// Later documents may weigh this many, however few founded the cluster.
 const MIN_RECENT: f32 = 30.0;
 /// And this many for each seed, since seeds hold a category to its subject as documents do.
@@ -68,7 +67,7 @@ impl ClusterStats {
 
 /// What the terms of `seeds` add to a score.
 pub(crate) fn seed_evidence(vocabulary: &Vocabulary, seeds: &[String]) -> SparseVector {
-    let weight = knob("SEED", SEED_WEIGHT);
+    let weight = SEED_WEIGHT;
     // A category that is known by its name alone, such as "Food and drink", can't wait for the whole phrase.
     let words = seeds.iter().filter(|_| seeds.len() == 1).flat_map(|name| name.split([' ', '/', ',', '-', '_']));
     let terms = seeds.iter().map(String::as_str).chain(words).flat_map(|seed| vocabulary.seed_terms(seed));
