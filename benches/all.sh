@@ -1,5 +1,5 @@
 #!/bin/sh
-# Reproduces every figure in docs/, in about 25 minutes on two cores. Run it in a virtual environment, on an idle
+# Reproduces every figure in docs/, in about an hour on two cores. Run it in a virtual environment, on an idle
 # machine, with LATENTA_CORPORA naming the folder of the corpora. It needs GNU time and fasttext, and
 # empties target/release to time a cold build.
 set -eu
@@ -9,12 +9,15 @@ cd "$(dirname "$0")/.."
 cargo fetch --locked
 cargo clean --release
 time -p cargo build --release --quiet
-pip install --quiet ./python huggingface_hub matplotlib onnxruntime pyarrow scikit-learn "tokenizers>=1"
+pip install --quiet ./python bertopic huggingface_hub matplotlib onnxruntime pandas pyarrow scikit-learn "tokenizers>=1"
 
 python benches/quality.py
-python benches/quality.py embedder
 python benches/paper.py
 python benches/speed.py
+python benches/bertopic.py
+python benches/mix.py
+python benches/stories.py
+python benches/trends.py
 cargo bench --bench engine
 cargo bench --bench library -- "$LATENTA_CORPORA/agnews.train.jsonl.gz"
 python benches/embedder.py "$LATENTA_CORPORA/banking77.test.jsonl.gz" "$LATENTA_CORPORA/agnews.test.jsonl.gz"

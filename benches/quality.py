@@ -1,104 +1,152 @@
-"""The tables of docs/quality.md. With `embedder` as its argument, the table of docs/embedder.md."""
+"""The tables of docs/quality.md. Arguments choose among: topics, labels, refusals, growth, embedder."""
 
 from __future__ import annotations
 
 import json
+import os
+import random
 import sys
 import tempfile
-from collections import Counter
+import time
 from pathlib import Path
-from statistics import mean, pstdev
+from statistics import mean
+from typing import Any
 
-from common import classes, corpora, latenta, line, load, save, scores, table
+from common import Row, classes, corpora, latenta, line, load, save, scores, table
 
 SEEDS = range(3)
+EMBEDDER = "all-MiniLM-L6-v2"
 
 
-def main_table(scratch: Path) -> None:
-    table("Corpus", "Classes", "Count given", "Textbook", "Count chosen", "Topics", "Named", "Calibration error")
-    columns = []
-    for name in sorted(path.name.split(".")[0] for path in corpora().glob("*.train.jsonl.gz")):
-        rows, test = load(name, "train"), corpora() / f"{name}.test.jsonl.gz"
-        train, count, categories = (
-            save(rows, scratch / "train.jsonl"),
-            classes(rows),
-            corpora() / f"{name}.categories.toml",
-        )
-        modes = [["--topics", count], ["--topics", count, "--no-refine"], []]
-        modes += [["--categories", categories]] if categories.exists() else []
-        runs = [[scores(train, test, "--seed", seed, *mode) for seed in SEEDS] for mode in modes]
-        f1 = [mean(run["macro_f1"] for run in mode) for mode in runs]
-        chosen = ", ".join(str(run["topics"]) for run in runs[2])
-        line(name, count, *f1[:3], chosen, *(f1[3:] or [""]), mean(run["calibration_error"] for run in runs[0]))
-        columns.append(f1)
-    line(
-        "Mean",
-        "",
-        *(mean(f1[mode] for f1 in columns) for mode in range(3)),
-        "",
-        mean(f1[3] for f1 in columns if f1[3:]),
-        "",
+def names() -> list[str]:
+    return sorted(path.name.split(".")[0] for path in corpora().glob("*.train.jsonl.gz"))
+
+
+def test_file(name: str) -> Path:
+    return corpora() / f"{name}.test.jsonl.gz"
+
+
+def peers(train: list[Row], test: list[Row]) -> tuple[float, float]:
+    """Macro-F1 of scikit-learn's LSA and k-means with the count given, and of a linear SVM with every label."""
+    from scipy.optimize import linear_sum_assignment
+    from sklearn import cluster, decomposition, feature_extraction, metrics, pipeline, preprocessing, svm
+
+    texts, labels = [row["text"] for row in train], [row["label"] for row in test]
+    # Chinese has no spaces, and the default pattern would cut Hindi words at their vowel signs.
+    is_unspaced = sum(text.count(" ") for text in texts) * 20 < sum(map(len, texts))
+    words = {"token_pattern": r"[\w\u0900-\u097f]{2,}", "stop_words": "english"}
+    tokens = {"analyzer": "char", "ngram_range": (2, 2)} if is_unspaced else words
+    terms = feature_extraction.text.TfidfVectorizer(sublinear_tf=True, min_df=3, max_df=0.5, **tokens)
+    known, new = terms.fit_transform(texts), terms.transform(row["text"] for row in test)
+    steps = pipeline.make_pipeline(
+        decomposition.TruncatedSVD(100, random_state=0),
+        preprocessing.Normalizer(),
+        cluster.KMeans(classes(train), n_init=3, random_state=0),
     )
+    found = steps.fit(known).predict(new)
+    rows, columns = linear_sum_assignment(-metrics.cluster.contingency_matrix(found, labels))
+    topics, kinds = sorted(set(found)), sorted(set(labels))
+    matched = {topics[row]: kinds[column] for row, column in zip(rows, columns, strict=True)}
+    supervised = svm.LinearSVC(random_state=0).fit(known, [row["label"] for row in train]).predict(new)
+    unsupervised = [matched.get(topic, "") for topic in found]
+    f1 = [metrics.f1_score(labels, answers, labels=kinds, average="macro") for answers in (unsupervised, supervised)]
+    return float(f1[0]), float(f1[1])
 
 
-def seeds_and_labels(scratch: Path) -> None:
-    table("Corpus", "Standard deviation of accuracy, ten seeds", "Macro-F1 from five labels a class")
-    for name in ["20ng", "agnews"]:
-        rows, test = load(name, "train"), corpora() / f"{name}.test.jsonl.gz"
-        train = save(rows, scratch / "train.jsonl")
-        spread = pstdev(
-            scores(train, test, "--topics", classes(rows), "--seed", seed)["accuracy"] for seed in range(10)
-        )
-        f1 = []
-        for seed in SEEDS:
-            seen: Counter[str] = Counter()
-            partly = []
-            for row in rows[300 * seed :] + rows[: 300 * seed]:
-                seen[row["label"]] += 1
-                partly.append(row if seen[row["label"]] <= 5 else {**row, "label": ""})
-            f1.append(scores(save(partly, train), test, "--use-labels", "--seed", seed)["macro_f1"])
-        line(name, spread, mean(f1))
+def better_level(train: Path, test: Path, seed: int) -> dict[str, Any]:
+    topics = [json.loads(row) for row in latenta("fit", train, "--seed", seed).splitlines()]
+    evaluation = json.loads(latenta("evaluate", test))
+    levels = [level["forced"] for level in (evaluation, evaluation.get("subtopics")) if level]
+    counts = f"{len(topics)} / {sum(len(topic.get('subtopics', [])) for topic in topics)}"
+    return {"counts": counts, **max(levels, key=lambda level: level["macro_f1"])}
 
 
-def refusals(scratch: Path) -> None:
-    model = scratch / "model.latenta"
-    latenta("fit", corpora() / "bbc.train.jsonl.gz", "--topics", 5, "-o", model)
+def topics() -> None:
+    header = ["Count given", "Error", "No options", "Error", "Named", "scikit-learn", "SVM"]
+    table("Corpus", "Classes", "Found", *header)
+    lines = []
+    for name in names():
+        rows, test, categories = load(name, "train"), test_file(name), corpora() / f"{name}.categories.toml"
+        train = save(({"id": row["id"], "text": row["text"]} for row in rows), Path("train.jsonl"))
+        given = [scores(train, test, "--topics", classes(rows), "--seed", seed) for seed in SEEDS]
+        chosen = [better_level(train, test, seed) for seed in SEEDS]
+        named = [scores(train, test, "--categories", categories, "--seed", s) for s in SEEDS if categories.exists()]
+        cells: list[Any] = [
+            mean(run[figure] for run in runs) for runs in (given, chosen) for figure in ("macro_f1", "calibration_error")
+        ]
+        cells += [mean(run["macro_f1"] for run in named) if named else "", *peers(rows, load(name, "test"))]
+        line(name, classes(rows), chosen[0]["counts"], *cells)
+        lines.append(cells)
+    line("Mean", "", "", *(mean(cell for cell in column if cell != "") for column in zip(*lines, strict=True)))
+
+
+def labelled(rows: list[Row], ids: list[str]) -> Path:
+    chosen = set(ids)
+    return save((row if row["id"] in chosen else {**row, "label": ""} for row in rows), Path("train.jsonl"))
+
+
+def suggested(rows: list[Row], ids: list[str], count: int) -> list[str]:
+    sheet = latenta("suggest", labelled(rows, ids), "--count", count)
+    return ids + [json.loads(row)["id"] for row in sheet.splitlines()]
+
+
+def labels() -> None:
+    runs: dict[str, list[dict[str, Any]]] = {}
+    for name in names():
+        rows = load(name, "train")
+        few, more = min(5 * classes(rows), len(rows) // 4), min(20 * classes(rows), len(rows) // 2)
+        shuffled = random.Random(0).sample([row["id"] for row in rows], len(rows))
+        first = later = suggested(rows, [], few)
+        for rounds_left in range(5, 0, -1):
+            later = suggested(rows, later, (more - len(later)) // rounds_left)
+        ways = {"5, at random": shuffled[:few], "5, suggested": first, "20, at random": shuffled[:more]}
+        for way, ids in (ways | {"20, suggested in six rounds": later, "All": shuffled}).items():
+            runs.setdefault(way, []).append(scores(labelled(rows, ids), test_file(name), "--use-labels"))
+    table("Labels a class", "Macro-F1", "Calibration error")
+    for way, each in runs.items():
+        line(way, mean(run["macro_f1"] for run in each), mean(run["calibration_error"] for run in each))
+
+
+def refusals() -> None:
+    latenta("fit", corpora() / "bbc.train.jsonl.gz")
     openings = [{**row, "text": " ".join(row["text"].split()[:12])} for row in load("bbc", "test")]
     table("Given to a bbc model", "Share answered")
     for name, rows in [
         ("bbc", load("bbc", "test")),
         ("bbc, first twelve words", openings),
-        *((n, load(n, "test")) for n in ["classic3", "stackoverflow"]),
+        *((other, load(other, "test")) for other in ["classic3", "stackoverflow", "clinc150"]),
     ]:
-        answers = latenta("classify", "-m", model, save(rows, scratch / "test.jsonl")).splitlines()
+        answers = latenta("classify", save(rows, Path("test.jsonl"))).splitlines()
         line(name, mean(float(json.loads(answer)["topic"] is not None) for answer in answers))
 
 
-def subtopics(scratch: Path) -> None:
-    from sklearn.metrics import normalized_mutual_info_score
+def growth() -> None:
+    """A hundred updates, each on 150 new posts of 20 Newsgroups."""
+    rows = load("20ng", "train") + load("20ng", "test")
+    latenta("fit", save(rows[:3000], Path("window.jsonl")))
+    table("Update", "Topics", "Model, MB", "Seconds")
+    for update in range(1, 101):
+        window = save(rows[2850 + 150 * update :][:150], Path("window.jsonl"))
+        start = time.perf_counter()
+        latenta("update", window)
+        seconds = time.perf_counter() - start
+        if update in (1, 10, 50, 100):
+            line(update, latenta("topics").count("\n"), round(Path("model.latenta").stat().st_size / 1e6), seconds)
 
-    model, test = scratch / "model.latenta", corpora() / "20ng.test.jsonl.gz"
-    table("20ng", "NMI of the leaves")
-    for options in ["--topics 20", "--topics 6 --subtopics auto"]:
-        latenta("fit", corpora() / "20ng.train.jsonl.gz", "-o", model, *options.split())
-        answers = map(json.loads, latenta("classify", "-m", model, test, "--force").splitlines())
-        leaves = [answer.get("subtopic") or answer["topic"] for answer in answers]
-        line(
-            f"`{options}`", float(normalized_mutual_info_score([row["label"] for row in load("20ng", "test")], leaves))
-        )
 
-
-def embedder(scratch: Path) -> None:
-    table("Corpus", "Macro-F1 with the embedder")
-    for name in ["agnews", "banking77", "huffpost", "stackoverflow"]:
+def embedder() -> None:
+    table("Corpus", "Words alone", "With the embedder", "Distilled")
+    for name in ["banking77", "clinc_domains", "huffpost", "stackoverflow", "tickets"]:
         rows = load(name, "train")
-        options = ["--topics", classes(rows), "--embedder", "all-MiniLM-L6-v2"]
-        line(
-            name, scores(save(rows, scratch / "train.jsonl"), corpora() / f"{name}.test.jsonl.gz", *options)["macro_f1"]
-        )
+        train, count = save(rows, Path("train.jsonl")), ["--topics", classes(rows)]
+        modes = [[], ["--embedder", EMBEDDER], ["--embedder", EMBEDDER, "--distil"]]
+        line(name, *(scores(train, test_file(name), *count, *mode)["macro_f1"] for mode in modes))
 
 
 if __name__ == "__main__":
+    os.environ["LATENTA_CORPORA"] = str(corpora().resolve())
     with tempfile.TemporaryDirectory() as folder:
-        for job in [embedder] if sys.argv[1:] == ["embedder"] else [main_table, seeds_and_labels, refusals, subtopics]:
-            job(Path(folder))
+        os.chdir(folder)
+        for job in [topics, labels, refusals, growth, embedder]:
+            if job.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                job()

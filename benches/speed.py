@@ -81,10 +81,12 @@ def threads() -> None:
 def features() -> None:
     rows, test = load("20ng", "train"), repeated(load("20ng", "test"), 50_000_000)
     train, batch = save(rows, Path("train.jsonl")), save(test, Path("batch.jsonl"))
+    tests = save(load("20ng", "test"), Path("test.jsonl"))
     few = save((row if index < 100 else {**row, "label": ""} for index, row in enumerate(rows)), Path("few.jsonl"))
     latenta("fit", train, "--topics", 20)
+    latenta("fit", train, "-o", "tree.latenta")
     table("On 20ng", "Seconds", "MiB")
-    fits = ["--topics 20", "--topics auto", "--topics 200", "--topics 6 --subtopics auto"]
+    fits = ["--topics 20", "--topics auto", "--topics 100", "--topics 1000"]
     jobs = {
         f"`fit {options}`": ["fit", train, "-o", RESULT, *options.split()]
         for options in [*fits, "--topics 20 --centering centered"]
@@ -92,12 +94,14 @@ def features() -> None:
     jobs |= {
         "`fit --categories`": ["fit", train, "-o", RESULT, "--categories", corpora() / "20ng.categories.toml"],
         "`fit --use-labels`": ["fit", few, "-o", RESULT, "--use-labels"],
-        "`update`": ["update", train, "-o", RESULT],
+        "`suggest --count 100`": ["suggest", few, "--count", 100],
+        "`update`": ["update", tests, "-o", RESULT],
         "`report`": ["report", train, "-o", "report.html"],
         "`evaluate`, 50 MB": ["evaluate", batch],
         "`vectors`, 50 MB": ["vectors", batch, "-o", "vectors.npy"],
         "`search`, 50 MB": ["search", "space shuttle", batch],
         "`classify`, 50 MB": ["classify", batch],
+        "`classify`, 50 MB, two levels": ["classify", batch, "-m", "tree.latenta"],
     }
     for job, command in jobs.items():
         seconds, memory = run(LATENTA, *command, runs=3)
