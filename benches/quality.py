@@ -72,7 +72,9 @@ def topics() -> None:
         chosen = [better_level(train, test, seed) for seed in SEEDS]
         named = [scores(train, test, "--categories", categories, "--seed", s) for s in SEEDS if categories.exists()]
         cells: list[Any] = [
-            mean(run[figure] for run in runs) for runs in (given, chosen) for figure in ("macro_f1", "calibration_error")
+            mean(run[figure] for run in runs)
+            for runs in (given, chosen)
+            for figure in ("macro_f1", "calibration_error")
         ]
         cells += [mean(run["macro_f1"] for run in named) if named else "", *peers(rows, load(name, "test"))]
         line(name, classes(rows), chosen[0]["counts"], *cells)

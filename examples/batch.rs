@@ -5,7 +5,7 @@
 use std::io::{self, Write};
 
 use latenta::input::{self, InputOptions, Reader};
-use latenta::{ClassifyOptions, Model, Tally};
+use latenta::{ClassifyOptions, Model};
 
 const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
 
@@ -23,15 +23,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let mut inputs = input::open(paths, &InputOptions::default())?;
     inputs.on_skip(|skip| eprintln!("skipped {skip}"));
-    let (mut out, mut tally) = (io::BufWriter::new(io::stdout()), Tally::default());
+    let (mut out, mut unmatched) = (io::BufWriter::new(io::stdout()), 0);
     while let Some(documents) = inputs.next_batch()? {
         let answers = model.classify_batch(&documents, &ClassifyOptions::default())?;
-        tally.add(&answers);
+        unmatched += answers.iter().filter(|answer| answer.topic.is_none()).count();
         for (document, answer) in documents.iter().zip(&answers) {
             writeln!(out, "{}", serde_json::json!({ "id": document.id, "topic": answer.topic }))?;
         }
     }
     out.flush()?;
-    eprintln!("{tally}");
+    eprintln!("{unmatched} document(s) have no matching topic");
     Ok(())
 }

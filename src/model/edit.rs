@@ -198,7 +198,11 @@ impl Model {
 
     /// Applies `change` to the topic or subtopic `id`, and makes what its clusters are now their definition.
     fn change_topic(&mut self, id: u32, mut change: impl FnMut(&mut Topic)) {
-        let mut visit = |topic: &mut Topic| (topic.id == id).then(|| change(topic)).unwrap_or_default();
+        let mut visit = |topic: &mut Topic| {
+            if topic.id == id {
+                change(topic);
+            }
+        };
         self.topics.iter_mut().for_each(|topic| topic.for_each_mut(&mut visit));
         let (owners, Predictor { classifier, subclassifiers, .. }) =
             (self.predictor.owner_ids(&self.topics), &mut self.predictor);

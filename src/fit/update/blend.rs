@@ -25,6 +25,9 @@ const MIN_FOR_BOUNDS: usize = 50;
 /// A cluster in the making, as [`Classifier::rebuilt`] takes it.
 type Entry = (Cluster, f32, Option<usize>);
 
+/// The origin and the clusters of one cluster's subtopics.
+type Below = (Vec<f32>, Vec<Entry>);
+
 /// A model's clusters while an update changes them.
 pub(super) struct Blend<'a> {
     old: &'a Predictor,
@@ -34,8 +37,8 @@ pub(super) struct Blend<'a> {
     texts: &'a [&'a str],
     pub outlines: Vec<Outline>,
     clusters: Vec<Entry>,
-    /// For each cluster, the origin and the clusters of its subtopics.
-    below: Vec<Option<(Vec<f32>, Vec<Entry>)>>,
+    /// For each cluster.
+    below: Vec<Option<Below>>,
     novelty: Vec<NoveltyDetector>,
     /// The rows that have taught a cluster.
     pub learned: Vec<usize>,
@@ -270,7 +273,7 @@ impl<'a> Blend<'a> {
             labelled.iter().map(|&(row, (cluster, _))| (points.terms.row(row), points.positions.row(row), cluster)),
         ));
 
-        let rebuild = |(cluster, below): (usize, Option<(Vec<f32>, Vec<Entry>)>)| {
+        let rebuild = |(cluster, below): (usize, Option<Below>)| {
             let (origin, entries) = below?;
             let mut below = match old.subclassifiers.get(cluster).and_then(Option::as_ref) {
                 Some(old) => old.rebuilt(entries, old.score_weights, &terms),
