@@ -1,14 +1,24 @@
 //! Finds the topics of 240 unlabelled news items, sorts new texts into them, and scores the result.
 //!
-//!     cargo run --release --example quickstart
+//!     cargo run --no-default-features --example quickstart
 
-use latenta::{Model, input};
+use latenta::{Document, Model};
 
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data");
+/// With the `input` feature, `latenta::input::read` does this for any file or folder.
+fn documents(json_lines: &str) -> serde_json::Result<Vec<Document>> {
+    #[derive(serde::Deserialize)]
+    struct Row {
+        id: String,
+        text: String,
+        label: String,
+    }
+    let document = |row: Row| Document { label: Some(row.label), ..Document::new(row.id, row.text) };
+    json_lines.lines().map(|line| serde_json::from_str(line).map(document)).collect()
+}
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // The fit sees only the texts, and chooses the number of topics itself.
-    let news = input::read(format!("{DATA}/news.train.jsonl"))?;
+    let news = documents(include_str!("../data/news.train.jsonl"))?;
     let model = Model::params().fit(news.iter().map(|item| &item.text))?;
 
     println!("Topics found in {} news items:", news.len());
@@ -30,7 +40,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         }
     }
 
-    let test = input::read(format!("{DATA}/news.test.jsonl"))?;
+    let test = documents(include_str!("../data/news.test.jsonl"))?;
     let scores = model.evaluate(&test)?.scores;
     println!("\nOn {} other items, against their sections: macro-F1 {:.2}", test.len(), scores.macro_f1);
     Ok(())

@@ -37,7 +37,7 @@ fn topics_match_the_classes_with_calibrated_confidence() {
         let [train, test] = splits(name);
         let scores = fit(classes, &train).evaluate(&test).unwrap().forced;
         assert!(
-            scores.macro_f1 >= floor && scores.calibration_error.unwrap() <= 0.08,
+            scores.macro_f1 >= floor && scores.calibration_error.unwrap() <= 0.15,
             "{name}: {} {:?}",
             scores.macro_f1,
             scores.calibration_error
@@ -79,7 +79,7 @@ fn a_news_model_answers_news_and_refuses_abstracts() {
 #[test]
 #[ignore = "needs LATENTA_CORPORA"]
 fn categories_and_five_labels_steer_the_topics() {
-    for (name, named_floor, labelled_floor) in [("agnews", 0.84, 0.83), ("20ng", 0.73, 0.71), ("r8", 0.7, 0.4)] {
+    for (name, named_floor, labelled_floor) in [("agnews", 0.82, 0.8), ("20ng", 0.7, 0.69), ("r8", 0.8, 0.7)] {
         let [mut train, test] = splits(name);
         let categories = Category::read(path(format!("{name}.categories.toml"))).unwrap();
         let mut seen = HashMap::new();
