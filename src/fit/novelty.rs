@@ -94,7 +94,7 @@ impl NoveltyInput<'_> {
 }
 
 /// The value below which this `share` of `values` lie; 0 if there are none.
-fn quantile(values: &mut [f32], share: f32) -> f32 {
+pub(super) fn quantile(values: &mut [f32], share: f32) -> f32 {
     values.sort_by(f32::total_cmp);
     values.get((share * values.len() as f32) as usize).copied().unwrap_or(0.0)
 }

@@ -1,11 +1,12 @@
 //! Finds the themes of an update that the old model doesn't know.
 //!
 //! One short text is rarely refused, so the documents are clustered afresh and whole clusters are compared with the old
-//! topics. A cluster is a new theme if its words are far commoner than the old model expects, and no old topic or subtopic
+//! topics. A cluster is a new theme if its words are far commoner than the old model expects or it refuses most of its texts, and no old topic or subtopic
 //! is much like it.
 
 use super::window::Window;
 use crate::cluster::{Sums, quick_search};
+use crate::fit::novelty::quantile;
 use crate::linalg::SparseVector;
 use crate::linalg::kernels::{argmax, dot};
 use crate::model::predict::Predictor;
@@ -23,10 +24,17 @@ const USUAL_EXCESS: f32 = 2.0;
 const RECENT_WEIGHT: f32 = 0.2;
 /// A group is surprising if this share of its words is not explained.
 const SURPRISING: f32 = 0.25;
+/// Less is enough for one that belongs to no old topic, if it is this many times the surprise of the window's usual groups,
+/// those at this quantile, and at least this much. Long texts leave less unexplained by chance than headlines do.
+const ABOVE_USUAL: f32 = 3.0;
+const USUAL_QUANTILE: f32 = 0.25;
+const LEAST_SURPRISING: f32 = 0.12;
 /// A group belongs to an old topic if it is as near to it as old topics usually are to each other, a cosine that is kept
 /// within these bounds. New groups that are as near to each other make one topic. Halfway from there to 1, a group is
 /// the old topic or subtopic itself.
 const RELATED: std::ops::RangeInclusive<f32> = 0.25..=0.5;
+/// From this cosine, new groups also make one topic if they are nearer to each other than to any old one, as two sports are.
+const KINDRED: f32 = 0.38;
 /// With sentence vectors, cosines are between positions, and higher by this much.
 const MEANING_OFFSET: f32 = 0.2;
 /// A theme also belongs to a category if its documents hold that category's seeds: this share of those that hold any, and
@@ -76,22 +84,32 @@ pub(super) fn find(
     let (mut themes, mut candidates) = (Themes::default(), vec![Vec::new(); old.classifier.len() + 1]);
     let (old_sums, related) = (old_sums(old), judge.usual_cosine(old));
     let same = (1.0 + related) / 2.0;
-    for rows in groups {
-        let sums = Sums::of(points, rows.iter().map(|&row| (row, 1.0)));
-        let surprise = sums.terms.row().iter().map(|(term, sum)| sum * unexplained[term]).sum::<f32>()
-            / sums.terms.sum().max(f32::MIN_POSITIVE);
+    let surprise = |sums: &Sums| {
+        sums.terms.row().iter().map(|(term, sum)| sum * unexplained[term]).sum::<f32>()
+            / sums.terms.sum().max(f32::MIN_POSITIVE)
+    };
+    let sums = Vec::from_iter(groups.iter().map(|rows| Sums::of(points, rows.iter().map(|&row| (row, 1.0)))));
+    let mut surprises = Vec::from_iter(sums.iter().map(surprise));
+    let stands_out = (ABOVE_USUAL * quantile(&mut surprises, USUAL_QUANTILE)).clamp(LEAST_SURPRISING, SURPRISING);
+    for (rows, sums) in groups.into_iter().zip(sums) {
         let cosines = judge.cosines(&sums, old_sums.iter().map(|(_, sums)| sums));
         let (cluster, cosine) = (old_sums[argmax(&cosines)].0, cosines[argmax(&cosines)]);
         let is_apart_in_meaning = judge.by_meaning && cosine < related;
-        if cosine >= same || (surprise < SURPRISING && !is_apart_in_meaning) {
+        // Among many documents of the old topics, a new theme's words stand out less, but its texts are still refused.
+        let is_refused = 2 * rows.iter().filter(|&&row| window.predictions[row].reason.is_some()).count() > rows.len();
+        let is_surprising = surprise(&sums) >= if cosine < related { stands_out } else { SURPRISING };
+        if cosine >= same || !(is_surprising || is_apart_in_meaning || is_refused) {
             themes.known.push(rows);
         } else {
             candidates[if cosine >= related { cluster } else { old.classifier.len() }].push((rows, sums));
         }
     }
+    let to_join = |sums: &Sums| {
+        judge.cosines(sums, old_sums.iter().map(|(_, sums)| sums)).into_iter().fold(KINDRED, f32::max).min(related)
+    };
     let least = min_size.max(MIN_DOCUMENTS).max(points.len() / ONE_IN) as f32;
     for (nearest, groups) in candidates.into_iter().enumerate() {
-        for rows in judge.join(groups, related) {
+        for rows in judge.join(groups, to_join) {
             let (category, own_share, any_share) = seed_users(old, window, &rows);
             let is_seeded = own_share >= MIN_SEEDED.max(SEEDED * any_share);
             let is_large = rows.iter().map(|&row| own.copies[row]).sum::<f32>() >= least;
@@ -211,25 +229,31 @@ impl Likeness {
         (square - sums.size).max(square / 4.0).sqrt().max(f32::MIN_POSITIVE.sqrt())
     }
 
-    /// Joins the most alike `groups` as long as their cosine is at least `least`, or they are too many.
-    fn join(&self, mut groups: Vec<(Vec<usize>, Sums)>, least: f32) -> Vec<Vec<usize>> {
-        let to_earlier = |groups: &[(Vec<usize>, Sums)], index: usize| {
-            self.cosines(&groups[index].1, groups[..index].iter().map(|group| &group.1))
+    /// Joins the most alike `groups` as long as their cosine reaches the `least` of both, or they are too many.
+    fn join(&self, groups: Vec<(Vec<usize>, Sums)>, least: impl Fn(&Sums) -> f32) -> Vec<Vec<usize>> {
+        type Group = (Vec<usize>, Sums, f32);
+        let group = |(rows, sums): (Vec<usize>, Sums)| {
+            let least = least(&sums);
+            (rows, sums, least)
         };
-        let mut cosines = Vec::from_iter((0..groups.len()).map(|index| to_earlier(&groups, index)));
+        let to_earlier = |groups: &[Group], index: usize| {
+            let cosines = self.cosines(&groups[index].1, groups[..index].iter().map(|group| &group.1));
+            Vec::from_iter(cosines.iter().zip(groups).map(|(cosine, other)| cosine - other.2.max(groups[index].2)))
+        };
+        let mut groups = Vec::from_iter(groups.into_iter().map(group));
+        let mut margins = Vec::from_iter((0..groups.len()).map(|index| to_earlier(&groups, index)));
         loop {
-            let pairs = cosines.iter().enumerate().skip(1).map(|(b, row)| (argmax(row), b, row[argmax(row)]));
-            let best = pairs
-                .max_by(|x, y| x.2.total_cmp(&y.2))
-                .filter(|pair| pair.2 >= least || groups.len() > MAX_NEW_TOPICS);
+            let pairs = margins.iter().enumerate().skip(1).map(|(b, row)| (argmax(row), b, row[argmax(row)]));
+            let best =
+                pairs.max_by(|x, y| x.2.total_cmp(&y.2)).filter(|pair| pair.2 >= 0.0 || groups.len() > MAX_NEW_TOPICS);
             let Some((a, b, _)) = best else { return groups.into_iter().map(|group| group.0).collect() };
             let [second, first] = [b, a].map(|index| {
-                cosines.remove(index);
-                cosines[index..].iter_mut().for_each(|row| _ = row.remove(index));
+                margins.remove(index);
+                margins[index..].iter_mut().for_each(|row| _ = row.remove(index));
                 groups.remove(index)
             });
-            groups.push(([first.0, second.0].concat(), first.1.plus(1.0, &second.1)));
-            cosines.push(to_earlier(&groups, groups.len() - 1));
+            groups.push(group(([first.0, second.0].concat(), first.1.plus(1.0, &second.1))));
+            margins.push(to_earlier(&groups, groups.len() - 1));
         }
     }
 }

@@ -101,8 +101,11 @@ impl<'a, R: Read> Reader<'a, R> {
     pub fn sections(&mut self, count: usize) -> Result<(Sections, u64)> {
         let mut sections = Sections::default();
         for _ in 0..count {
-            let mut values =
-                Floats::try_zeros(self.length()? / size_of::<f32>()).map_err(|_| self.damaged(TOO_LONG))?;
+            let length = self.length()?;
+            if !length.is_multiple_of(size_of::<f32>()) {
+                return Err(self.damaged("a section is not made of whole numbers"));
+            }
+            let mut values = Floats::try_zeros(length / size_of::<f32>()).map_err(|_| self.damaged(TOO_LONG))?;
             self.fill_hashed(bytemuck::cast_slice_mut(&mut values))?;
             sections.0.push(Arc::new(values));
         }

@@ -34,7 +34,7 @@ pub(crate) struct NoveltyDetector {
     pub min_familiarity: Vec<f32>,
     /// A text of n such words may have `max_unknown.0 + max_unknown.1 · n` unknown ones.
     pub max_unknown: (f32, f32),
-    /// One with this familiarity may have more, as long as most of its words are known.
+    /// One with this familiarity may have more, as long as half of its words are known.
     pub clear_familiarity: f32,
     /// With sentence vectors, which need no known word: a text with a greater cosine to the centre is familiar.
     pub min_similarity: Option<f32>,
@@ -57,7 +57,7 @@ impl NoveltyDetector {
             |power: usize| self.min_familiarity.get(power).or(self.min_familiarity.last()).copied().unwrap_or(0.0);
         let power = words.ilog2() as usize;
         let part = words as f32 / (1_usize << power) as f32 - 1.0;
-        let is_clear = evidence.known > evidence.unknown && evidence.familiarity() >= self.clear_familiarity;
+        let is_clear = evidence.known >= evidence.unknown && evidence.familiarity() >= self.clear_familiarity;
         let allowed = (self.max_unknown.0 + self.max_unknown.1 * words as f32).max(0.0);
         let by_words = evidence.familiarity() > bound(power) + part * (bound(power + 1) - bound(power))
             && (is_clear || evidence.unknown as f32 <= allowed);
