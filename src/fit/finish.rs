@@ -53,6 +53,9 @@ impl Draft<'_> {
         let labelled =
             |document: &Document| places.get(&name_key(document.usable_label().filter(|_| use_labels)?)).copied();
         let mut stats = TopicStats::count(&predictor, encoder, corpus, &labelled, progress)?;
+        for &(cluster, hash) in &stats.exceptions {
+            predictor.classifier.clusters[cluster].stats_mut().exceptions.insert(hash);
+        }
         let topics = describe(&mut predictor, outlines, &mut stats, &mut history.next_id);
 
         let mut saved = topics.clone();

@@ -6,7 +6,7 @@ use super::fitted::Assignment;
 use crate::corpus::Corpus;
 use crate::features::Encoder;
 use crate::model::predict::{Prediction, Predictor, Scratch};
-use crate::{Document, Progress, Result, Stage};
+use crate::{Document, Progress, Reason, Result, Stage};
 
 /// The typical documents kept for each topic, in which its phrases are looked for, and how much of each.
 const TYPICAL: usize = 32;
@@ -47,6 +47,8 @@ pub(super) struct TopicStats {
     pub unmatched: usize,
     /// For each document.
     pub assignments: Vec<Assignment>,
+    /// The cluster and the hash of each labelled text whose best topic is its own, and which is refused all the same.
+    pub exceptions: Vec<(usize, u32)>,
 }
 
 impl TopicStats {
@@ -66,17 +68,18 @@ impl TopicStats {
                 .copied()
                 .enumerate()
                 .filter(|&(topic, share)| topic != prediction.topic && share > 0.0);
-            (prediction, others.rev().max_by(|a, b| a.1.total_cmp(&b.1)))
+            let hash = (prediction.reason == Some(Reason::Unfamiliar)).then(|| scratch.vectorizer.hash());
+            ((prediction, others.rev().max_by(|a, b| a.1.total_cmp(&b.1))), hash)
         };
         let mut stats = Self::default();
         for batch in corpus.batches() {
             progress.reach(Stage::Assign, stats.assignments.len(), corpus.len())?;
             let batch = batch?;
-            for (document, assignment) in batch.iter().zip(predictor.map_with(encoder, &batch, assign)?) {
-                stats.add(
-                    document,
-                    labelled(document).map_or(assignment, |place| (assignment.0.as_labelled(place), None)),
-                );
+            for (document, (assignment, hash)) in batch.iter().zip(predictor.map_with(encoder, &batch, assign)?) {
+                let (place, prediction) = (labelled(document), assignment.0);
+                let is_right = place.is_some_and(|place| place.0 == prediction.topic);
+                stats.exceptions.extend(hash.filter(|_| is_right).map(|hash| (prediction.cluster, hash)));
+                stats.add(document, place.map_or(assignment, |place| (prediction.as_labelled(place), None)));
             }
         }
         Ok(stats)

@@ -111,8 +111,7 @@ impl VocabularyParams<'_> {
         let Distinct { sources, frequency, .. } = &distinct;
 
         let documents = sources.iter().map(|&text| distinct.weight(text)).sum();
-        let (kept, bounds) =
-            self.choose(&terms, frequency, &Vec::from_iter(sources.iter().map(|&text| rows[text])), documents);
+        let (kept, bounds) = self.choose(&terms, frequency, &rows, sources, documents);
         if kept.is_empty() {
             return Err(Error::NoTerms { documents: texts.len() });
         }
@@ -168,9 +167,16 @@ impl VocabularyParams<'_> {
         (matrix, sources)
     }
 
-    /// The terms to keep, single words first and each kind by falling frequency, which suits the cache. The `rows`
-    /// weigh `n` documents in all.
-    fn choose(&self, terms: &Terms, frequency: &[u32], rows: &[Row], n: usize) -> (Vec<usize>, Bounds) {
+    /// The terms to keep, single words first and each kind by falling frequency, which suits the cache. The
+    /// `sources` among the `rows` weigh `n` documents in all.
+    fn choose(
+        &self,
+        terms: &Terms,
+        frequency: &[u32],
+        rows: &[Row],
+        sources: &[usize],
+        n: usize,
+    ) -> (Vec<usize>, Bounds) {
         let bounds = |min: usize, max: f64| Bounds {
             min: self.min_df.unwrap_or(min).try_into().unwrap_or(u32::MAX),
             max: (self.max_df.unwrap_or(max) * n as f64 + 1e-9) as u32,
@@ -183,13 +189,20 @@ impl VocabularyParams<'_> {
             MAX_DF
         };
         let mut chosen = bounds(default_min_df(n), max_df);
-        let is_emptied = |row: &&Row| !row.columns.iter().any(|&term| chosen.admits(frequency[term as usize]));
-        if rows.iter().filter(is_emptied).count() * EMPTIED > n {
+        let is_emptied =
+            |&text: &usize| !rows[text].columns.iter().any(|&term| chosen.admits(frequency[term as usize]));
+        let emptied = Vec::from_iter(sources.iter().copied().filter(is_emptied));
+        if emptied.len() * EMPTIED > n {
             chosen = bounds(1, 1.0);
         }
 
         let mut is_seed = vec![false; terms.len()];
         terms.seeds.iter().for_each(|&term| is_seed[term as usize] = frequency[term as usize] > 0);
+        // A labelled text that has only rare words keeps them, or its label could not be learned.
+        let labelled = emptied.into_iter().filter(|&text| self.min_df.is_none() && (self.is_fixed)(text));
+        labelled
+            .flat_map(|text| rows[text].columns)
+            .for_each(|&term| is_seed[term as usize] |= frequency[term as usize] < chosen.min);
         let singles = terms.stems.len();
         let admitted = |term: usize| term < singles && chosen.admits(frequency[term]);
         let mut kept: Vec<_> = (0..terms.len()).filter(|&term| is_seed[term] || admitted(term)).collect();

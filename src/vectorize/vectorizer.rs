@@ -3,7 +3,7 @@
 use super::counter::{Counter, Word};
 use super::vocabulary::Vocabulary;
 use crate::linalg::{Row, SparseMatrix};
-use crate::text::{KeyMap, Token, tokenize};
+use crate::text::{KeyMap, Token, mix, tokenize};
 
 /// New spellings that a vectorizer remembers; the bound keeps its memory flat on an endless stream.
 const CACHE_SIZE: usize = 100_000;
@@ -57,6 +57,11 @@ impl Vectorizer {
     /// The weights of the text's terms, in the order in which they first occur.
     pub fn row(&self) -> Row<'_> {
         self.counter.row()
+    }
+
+    /// A hash of the text's words, in order.
+    pub fn hash(&self) -> u32 {
+        self.tokens.iter().fold(0, |hash, token| mix(hash, token.key)) as u32
     }
 
     /// How many of the text's words are terms, and how many could be but are not.

@@ -107,3 +107,15 @@ fn labels_in_an_update_move_their_documents_and_can_make_a_topic() {
     assert!(banking.len() > 5 && banking.iter().all(|document| name_of(&updated, &document.text) == Some("Banks")));
     assert!(accuracy(&updated, &test) > 0.9);
 }
+
+#[test]
+fn an_unusual_labelled_text_is_answered_but_others_like_it_are_not() {
+    let texts = ["zugzwang", "morning fianchetto zeitnot patzer kibitzer"];
+    let odd = labelled(texts.map(|text| Document::new(text, text)).into(), Some("chess"));
+    let fitted = Model::params().use_labels(true).fit([themes(&[CHESS, BAKING], 100), odd].concat()).unwrap();
+    let updated = update(&fitted, &themes(&[CHESS, BAKING], 40), UpdateOptions::default()).model;
+    for model in [Model::from_bytes(&fitted.to_bytes()).unwrap(), updated] {
+        assert_eq!(texts.map(|text| name_of(&model, text)), [Some("chess"); 2]);
+        assert_eq!(name_of(&model, "morning lentils cumin turmeric saffron"), None);
+    }
+}

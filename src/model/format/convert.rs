@@ -233,6 +233,7 @@ pub(super) fn store_classifier(classifier: &Classifier, sections: &mut Sections)
         founding: sums(&stats.founding),
         recent: sums(&stats.recent),
         seeds: stats.seeds.columns.len(),
+        exceptions: stats.exceptions.iter().copied().collect(),
     };
     let Temperature { base, per_log_term, max_terms } = calibration.temperature;
     stored::Classifier {
@@ -269,6 +270,7 @@ fn restore_classifier(stored: stored::Classifier, sections: &Sections) -> Option
             founding: sums(&cluster.founding)?,
             recent: sums(&cluster.recent)?,
             seeds: vector(cluster.seeds)?,
+            exceptions: cluster.exceptions.iter().copied().collect(),
         };
         clusters.push(Cluster::new(cluster.owner, stats));
     }

@@ -136,6 +136,8 @@ pub(super) struct Cluster {
     pub recent: Sums,
     /// The number of entries in the sparse vector of its seeds.
     pub seeds: usize,
+    /// Hashes of the labelled texts that it never refuses.
+    pub exceptions: Vec<u32>,
 }
 
 #[derive(Default, Serialize, Deserialize)]

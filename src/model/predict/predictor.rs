@@ -112,9 +112,11 @@ impl Predictor {
                 .filter(|&term| is_later(*term) && stats.founding.terms.columns.binary_search(term).is_ok())
                 .count()
         };
+        let is_unfamiliar =
+            outside > topics[topic] || !self.novelty[cluster].is_familiar(evidence, similarity, seeds, later);
         let reason = if is_blank {
             Some(Reason::NoKnownWords)
-        } else if outside > topics[topic] || !self.novelty[cluster].is_familiar(evidence, similarity, seeds, later) {
+        } else if is_unfamiliar && !stats.exceptions.contains(&vectorizer.hash()) {
             Some(Reason::Unfamiliar)
         } else {
             None

@@ -1,5 +1,7 @@
 //! What a model remembers of each cluster, so that it can be updated and edited without the documents.
 
+use std::collections::BTreeSet;
+
 use crate::cluster::Sums;
 use crate::linalg::SparseVector;
 use crate::vectorize::Vocabulary;
@@ -20,6 +22,8 @@ pub(crate) struct ClusterStats {
     pub recent: Sums,
     /// What each seed term adds to its score.
     pub seeds: SparseVector,
+    /// Hashes of the labelled texts that it would otherwise refuse as unfamiliar.
+    pub exceptions: BTreeSet<u32>,
 }
 
 impl ClusterStats {
@@ -56,7 +60,12 @@ impl ClusterStats {
             terms: sums.terms.renumbered(numbers),
             position: sums.position.clone(),
         };
-        Self { founding: sums(&self.founding), recent: sums(&self.recent), seeds: self.seeds.renumbered(numbers) }
+        Self {
+            founding: sums(&self.founding),
+            recent: sums(&self.recent),
+            seeds: self.seeds.renumbered(numbers),
+            exceptions: self.exceptions.clone(),
+        }
     }
 
     pub fn is_consistent(&self, terms: usize, width: usize) -> bool {
