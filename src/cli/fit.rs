@@ -151,7 +151,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     let (outputs, before) = (args.extras.check_with(&args.output)?, Model::saved_fingerprint(&args.output));
     let settings =
         Vec::from_iter(args.categories.iter().chain(&args.stop_words).chain(&args.labels.labels).map(PathBuf::as_path));
-    let mut reading = InputOptions { ignore_dates: !args.extras.needs_dates(), ..args.labels.reading(&args.input) };
+    let mut reading =
+        InputOptions { ignore_dates: !args.extras.needs_dates(), ..args.labels.reading(args.input.options()) };
     // A report scores the topics against labels that the fit doesn't use.
     reading.ignore_labels &= args.labels.are_used() || !args.extras.needs_dates();
     let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;

@@ -24,12 +24,15 @@ impl LabelArgs {
         self.use_labels || !self.labels.is_empty()
     }
 
-    /// How to read the documents. Their own labels are read only if they were asked for.
-    pub fn reading(&self, input: &InputArgs) -> InputOptions {
-        let options = InputOptions { ignore_labels: !self.use_labels, ..input.options() };
+    /// The `options` for reading the documents. Their own labels are read only if they were asked for.
+    pub fn reading(&self, options: InputOptions) -> InputOptions {
         // Beside sheets, --label-field names their column.
         let is_for_sheets = !self.use_labels && !self.labels.is_empty();
-        InputOptions { label_field: options.label_field.filter(|_| !is_for_sheets), ..options }
+        InputOptions {
+            ignore_labels: !self.use_labels,
+            label_field: options.label_field.filter(|_| !is_for_sheets),
+            ..options
+        }
     }
 }
 

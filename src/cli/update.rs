@@ -77,9 +77,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<()> {
     );
     // The corrections in a library always count; the labels in files only if asked for.
     let has_library = args.inputs.iter().any(is_library);
-    let (ignore_dates, remembered_fields) =
-        (!args.extras.needs_dates() && args.since.is_none(), model.text_fields().to_vec());
-    let reading = InputOptions { ignore_dates, remembered_fields, ..args.labels.reading(&args.input) };
+    let ignore_dates = !args.extras.needs_dates() && args.since.is_none();
+    let reading = InputOptions { ignore_dates, ..args.labels.reading(args.input.options_for(&model)) };
     super::library::warn_of_unusable_corrections(&model, &args.inputs, context);
     let mut corpus = labels::corpus(&args.labels.labels, &args.input)?;
     let open = |inputs: &[PathBuf]| context.open_with(Labels::Corrections(&model), inputs, &reading, &outputs, &keep);

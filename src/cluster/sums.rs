@@ -7,7 +7,7 @@ use super::points::Points;
 use crate::linalg::SparseVector;
 use crate::linalg::kernels::{add_scaled, dot};
 
-/// The cosine of term sums from which two groups are one subject. Different subjects of one corpus stay below 0.7.
+/// The cosine of term sums from which two groups are one subject. It leaves macro-F1 on the corpora as it is.
 const SAME_SUBJECT: f32 = 0.8;
 
 /// Sums over a cluster's documents, each weighted by its membership.

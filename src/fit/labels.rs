@@ -102,20 +102,17 @@ impl<'a> Teacher<'a> {
         let mut targets = match &self.ensemble {
             Some(ensemble) => {
                 let weight = if self.seeds.has_seeds() { SEEDED_WEIGHT } else { ANCHORED_WEIGHT };
-
                 let mut prior = self.seeds.refine(&labels).2;
                 prior.values.iter_mut().for_each(|probability| *probability *= weight);
-
                 let mut outputs = spread(ensemble, &labels, classes, Some(&prior));
-                let sharpness = SHARPNESS;
-                outputs.for_each_row(&|_, outputs| softmax(&mut outputs[..classes], sharpness));
+                outputs.for_each_row(&|_, outputs| softmax(&mut outputs[..classes], SHARPNESS));
                 outputs
             }
             None => Dense::zeros(self.points.len(), padded(classes)),
         };
         set_labels(&mut targets, &labels);
-        let (rarity, unlabelled) = (rarity(&labels, classes, BALANCE), UNLABELLED_WEIGHT);
-        let example = |row: usize| (row, labels[row].map_or(unlabelled, |class| rarity[class]));
+        let rarity = rarity(&labels, classes);
+        let example = |row: usize| (row, labels[row].map_or(UNLABELLED_WEIGHT, |class| rarity[class]));
         let examples = Vec::from_iter((0..self.points.len()).filter(|&row| !is_held[row]).map(example));
         (student::fit(self.points, &examples, &targets, classes), targets)
     }
@@ -123,7 +120,7 @@ impl<'a> Teacher<'a> {
 
 /// The outputs of ridge regression from the labelled documents, for every document. They start from the `prior`, if any.
 pub(super) fn spread(ensemble: &Ensemble, labels: &[Option<usize>], classes: usize, prior: Option<&Dense>) -> Dense {
-    let (points, rarity) = (ensemble.points, rarity(labels, classes, BALANCE));
+    let (points, rarity) = (ensemble.points, rarity(labels, classes));
     let mut targets = Dense::zeros(points.len(), padded(classes));
     set_labels(&mut targets, labels);
     let examples = Vec::from_iter(labels.iter().enumerate().filter_map(|(row, label)| Some((row, rarity[(*label)?]))));
@@ -142,9 +139,9 @@ fn set_labels(targets: &mut Dense, labels: &[Option<usize>]) {
 }
 
 /// The sample weight of each class's labelled documents: 1 for a class of the mean size.
-fn rarity(labels: &[Option<usize>], classes: usize, power: f32) -> Vec<f32> {
+fn rarity(labels: &[Option<usize>], classes: usize) -> Vec<f32> {
     let mut counts = vec![0.0; classes];
     labels.iter().flatten().for_each(|&class| counts[class] += 1.0);
     let mean = counts.iter().sum::<f32>() / classes as f32;
-    counts.iter().map(|&count: &f32| (mean / count.max(1.0)).powf(power)).collect()
+    counts.iter().map(|&count: &f32| (mean / count.max(1.0)).powf(BALANCE)).collect()
 }

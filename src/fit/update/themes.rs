@@ -1,8 +1,8 @@
 //! Finds the themes of an update that the old model doesn't know.
 //!
 //! One short text is rarely refused, so the documents are clustered afresh and whole clusters are compared with the old
-//! topics. A cluster is a new theme if its words are far commoner than the old model expects or it refuses most of its texts, and no old topic or subtopic
-//! is much like it.
+//! topics. A cluster is a new theme if its words are far commoner than the old model expects or it refuses most of its
+//! texts, and no old topic or subtopic is much like it.
 
 use super::window::Window;
 use crate::cluster::{Sums, quick_search};
@@ -125,8 +125,8 @@ pub(super) fn find(
     themes
 }
 
-/// The sums of each old cluster and of each of its subclusters, with that cluster. A subcluster's positions are seen from
-/// another origin, and are left out.
+/// The sums of each old cluster and of each of its subclusters, with that cluster. A subcluster's positions are moved
+/// back to its cluster's origin.
 fn old_sums(old: &Predictor) -> Vec<(usize, Sums)> {
     let mut all = Vec::new();
     for (index, (cluster, below)) in old.classifier.clusters.iter().zip(&old.subclassifiers).enumerate() {
